@@ -5,6 +5,7 @@ GOALS := $(or $(MAKECMDGOALS),all)
 .PHONY: $(GOALS) in-toolchain
 $(GOALS): in-toolchain ; @:
 in-toolchain:
+	@$(if $(filter test-apps apps-% compat bench-jobs,$(GOALS)),tools/fetch-powershell)
 	@tools/toolchain make --no-print-directory -j$$(nproc) $(GOALS) $(MAKEOVERRIDES)
 
 else
@@ -12,7 +13,7 @@ else
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all clean
-all: build/winapp-ui.exe build/winapp-broker.exe build/tests/desktop-keeper.exe
+all: build/winapp-ui.exe build/winapp-broker.exe build/tests/desktop-keeper.exe build/tests/hidden-console.exe
 
 clean:
 	rm -rf build

@@ -1,11 +1,15 @@
-# The UI Automation stand-in.
+# The UI Automation and Active Accessibility stand-ins. Both know the standard controls.
+
+STANDARD_CONTROLS := $(call objects,$(filter-out %/accessible.c,$(wildcard tests/platform/msaa/*.c)))
 
 .PHONY: platform
-platform: build/tests/platform/uiautomationcore.dll
+platform: build/tests/platform/uiautomationcore.dll build/tests/platform/oleacc.dll
 
 build/tests/platform/uiautomationcore.dll: $(call objects,$(wildcard tests/platform/uia/*.c)) \
-		tests/platform/uia/exports.def build/lib/common.a
+	tests/platform/uia/exports.def
+build/tests/platform/oleacc.dll: build/obj/tests/platform/msaa/accessible.o tests/platform/msaa/exports.def
+build/tests/platform/uiautomationcore.dll build/tests/platform/oleacc.dll: $(STANDARD_CONTROLS) build/lib/common.a
 	$(call announce,LINK)
-	@$(CC) -shared -static $^ -lntdll -lole32 -loleaut32 -luser32 -luuid -o $@
+	@$(CC) -shared -static $(filter-out %.a,$^) build/lib/common.a -lntdll -lole32 -loleaut32 -luser32 -luuid -o $@
 
 e2e-uia_platform test-e2e: E2E_ON_STAND_INS += uia_platform

@@ -57,6 +57,8 @@ build/obj/%/resources.o: %/resources.rc common/version.rc common/program.manifes
 		-DVERSION_PATCH=$(VERSION_PATCH) $< -o $@
 
 build/tests/desktop-keeper.exe: build/obj/tools/desktop_keeper.o
+build/tests/hidden-console.exe: build/obj/tests/apps/hidden_console.o
+build/tests/desktop-keeper.exe build/tests/hidden-console.exe:
 	$(call announce,LINK)
 	@$(CC) $(LDFLAGS) $^ -o $@
 

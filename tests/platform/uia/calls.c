@@ -1,17 +1,17 @@
 /* Calling the methods of a provider's patterns and text ranges. */
 #include "tests/platform/uia/core.h"
 
-static HRESULT set_focus(IRawElementProviderSimple *provider, HWND window)
+HRESULT provider_set_focus(IRawElementProviderSimple *provider, HWND window)
 {
     IRawElementProviderFragment *fragment;
-    HRESULT result =
-        IUnknown_QueryInterface((IUnknown *)provider, &IID_IRawElementProviderFragment, (void **)&fragment);
-    if (FAILED(result))
-        return result;
-    /* The system focuses the hosting window before it asks the fragment. */
-    SetForegroundWindow(GetAncestor(window, GA_ROOT));
-    SetFocus(window);
-    result = IRawElementProviderFragment_SetFocus(fragment);
+    enum ProviderOptions options = 0;
+    /* The system focuses the hosting window before it asks the fragment, unless the provider owns that. */
+    IRawElementProviderSimple_get_ProviderOptions(provider, &options);
+    if (!(options & ProviderOptions_ProviderOwnsSetFocus))
+        window_focus(window);
+    if (FAILED(IUnknown_QueryInterface((IUnknown *)provider, &IID_IRawElementProviderFragment, (void **)&fragment)))
+        return S_OK;
+    HRESULT result = IRawElementProviderFragment_SetFocus(fragment);
     IRawElementProviderFragment_Release(fragment);
     return result;
 }
@@ -80,6 +80,13 @@ static HRESULT call_pattern(void *pattern, const struct request *request, const 
         return ILegacyIAccessibleProvider_SetValue((ILegacyIAccessibleProvider *)pattern, value_bytes(argument));
     if (id == UIA_ItemContainerPatternId)
         return find_item(pattern, request, argument, out);
+    if (id == UIA_GridPatternId) {
+        IRawElementProviderSimple *cell = NULL;
+        HRESULT result = IGridProvider_GetItem((IGridProvider *)pattern, request->whole[0], request->whole[1], &cell);
+        struct node node = server_node(cell, request->node.window);
+        value_put(out, VALUE_NODE, &node, sizeof node);
+        return result;
+    }
     if (id == UIA_TextPatternId) {
         ITextRangeProvider *range = NULL;
         HRESULT result = ITextProvider_get_DocumentRange((ITextProvider *)pattern, &range);
@@ -90,18 +97,15 @@ static HRESULT call_pattern(void *pattern, const struct request *request, const 
     return ((HRESULT(WINAPI **)(void *))((IUnknown *)pattern)->lpVtbl)[method](pattern);
 }
 
+/* E_NOINTERFACE if the provider lacks the pattern. */
 HRESULT provider_call(IRawElementProviderSimple *provider, const struct request *request, const struct value *argument,
                       struct buffer *out)
 {
     if (request->range)
         return call_range(request, out);
-    if (!request->id)
-        return set_focus(provider, request->node.window);
     IUnknown *pattern = provider_pattern(provider, request->id);
     if (!pattern)
-        return request->node.object ? E_UNSUPPORTED : window_call(request, argument);
-    if (request->auto_focus)
-        set_focus(provider, request->node.window);
+        return E_NOINTERFACE;
     HRESULT result = call_pattern(pattern, request, argument, out);
     IUnknown_Release(pattern);
     return result;

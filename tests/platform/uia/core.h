@@ -16,18 +16,40 @@
 #define E_UNSUPPORTED ((HRESULT)UIA_E_NOTSUPPORTED)
 
 extern struct uia_counters *counters;
+extern HWND server_window;
 
 /* An element. Without a server it is a plain window; without a window it is nothing. */
 struct node {
     HWND server, window;
     int64_t object; /* the provider's number in its process; 0 for the window's root */
+    int part;       /* a standard control's numbered child, or below 0 a part of the window's frame */
 };
+
+enum frame_part {
+    PART_CLOSE = -6,
+    PART_MAXIMIZE,
+    PART_MINIMIZE,
+    PART_SYSTEM_ITEM,
+    PART_SYSTEM_MENU,
+    PART_TITLE_BAR
+};
+
+static inline bool node_is_window(struct node node)
+{
+    return !node.object && !node.part;
+}
+
+static inline bool node_is_remote(struct node node)
+{
+    return node.server && node.server != server_window;
+}
 
 /* value.c: values travel, are cached and are compared as a header and bytes. */
 
 enum value_type {
     VALUE_NONE, /* not supported */
     VALUE_MIXED,
+    VALUE_ERROR, /* the HRESULT that the provider gave for it */
     VALUE_INT,
     VALUE_BOOL,
     VALUE_REAL,
@@ -47,6 +69,8 @@ struct value {
 void value_put(struct buffer *out, enum value_type type, const void *bytes, size_t size);
 void value_put_int(struct buffer *out, int number);
 void value_put_bool(struct buffer *out, bool flag);
+void value_put_real(struct buffer *out, double number);
+void value_put_rect(struct buffer *out, RECT bounds);
 void value_put_text(struct buffer *out, const wchar_t *text);
 void value_put_variant(struct buffer *out, const VARIANT *variant);
 const struct value *value_next(const struct value *value);
@@ -81,6 +105,7 @@ HRESULT provider_property(IRawElementProviderSimple *provider, struct node node,
 enum operation {
     OP_PROPERTY, /* id */
     OP_STEP,     /* id: a direction in the raw view */
+    OP_NAVIGATE, /* id: a direction, asked of the provider alone */
     OP_FETCH,    /* a cache request */
     OP_WALK,     /* id: a direction or WALK_NORMALIZE; a cache request and a view */
     OP_FIND,     /* id: a scope; whole[0]: only the first; a cache request and a condition */
@@ -90,7 +115,8 @@ enum operation {
 };
 
 enum {
-    WALK_NORMALIZE = 100
+    WALK_NORMALIZE = 100,
+    CHANNEL_SIZE = 128 << 20 /* the largest answer */
 };
 
 /* A method is named by its place in the provider's interface. */
@@ -115,28 +141,52 @@ struct request {
 /* tree.c: answers a request in this process. */
 HRESULT tree_answer(const struct request *request, const struct value *arguments, struct buffer *out);
 
+/* steps.c: the raw view. After a failure, `result` keeps it and every step leads nowhere. */
+struct route {
+    const struct request *request;
+    HRESULT result;
+};
+struct node route_step(struct route *route, struct node node, enum NavigateDirection direction);
+struct node route_navigate(struct route *route, struct node node, enum NavigateDirection direction);
+
+/* merge.c: one element out of all its providers. */
+HRESULT merged_property(struct node node, PROPERTYID id, const struct request *request, struct buffer *out);
+HRESULT merged_call(const struct request *request, const struct value *argument, struct buffer *out);
+
 /* transport.c: answers it wherever its node lives. */
 HRESULT transport_ask(const struct request *request, const struct value *arguments, size_t size, struct buffer *out);
 HRESULT transport_send(HWND window, UINT message, WPARAM wparam, LPARAM lparam, int64_t deadline, LRESULT *result);
 LRESULT transport_serve(WPARAM pid, LPARAM serial);
 
 /* server.c */
-extern HWND server_window;
 int64_t server_number(IUnknown *object);
 IUnknown *server_object(int64_t number);
 IRawElementProviderSimple *server_provider(struct node node); /* borrowed; NULL once it is gone */
 struct node server_node(void *provider, HWND window);         /* releases the provider, which may be NULL */
 
+#define SERVER_PROPERTY L"UiaStandInServer"
 #define LISTENER_CLASS L"UiaStandInListener"
 
 /* windows.c: what the system says about a window by itself. */
 HRESULT window_node(HWND window, const struct request *request, struct node *node);
 HWND window_step(HWND window, enum NavigateDirection direction);
 HRESULT window_property(HWND window, PROPERTYID id, const struct request *request, struct buffer *out);
-HRESULT window_call(const struct request *request, const struct value *argument);
 HWND window_focused(void);
+void window_focus(HWND window);
+
+/* frame.c: the title bar, and the Window, Transform and Scroll patterns. A call that it lacks is E_UNSUPPORTED. */
+bool frame_has_title_bar(HWND window);
+int frame_step(HWND window, int part, enum NavigateDirection direction); /* 0 outside the title bar */
+void frame_property(struct node node, PROPERTYID id, struct buffer *out);
+HRESULT frame_call(const struct request *request);
+
+/* proxy.c: the standard controls. */
+int proxy_count(HWND window, const struct request *request, HRESULT *result);
+int proxy_part_at(HWND window, const struct request *request);
+HRESULT proxy_property(struct node node, PROPERTYID id, const struct request *request, struct buffer *out);
+HRESULT proxy_call(const struct request *request, const struct value *argument);
 
 /* calls.c */
 HRESULT provider_call(IRawElementProviderSimple *provider, const struct request *request, const struct value *argument,
                       struct buffer *out);
-void provider_put_selection(ISelectionProvider *selection, HWND window, struct buffer *out);
+HRESULT provider_set_focus(IRawElementProviderSimple *provider, HWND window);

@@ -143,6 +143,8 @@ HRESULT element_read(struct element *element, PROPERTYID id, bool cached, bool n
     const struct value *value = cached ? look_up(element, id) : value_first(&answer);
     if (SUCCEEDED(result) && !value)
         result = E_INVALIDARG;
+    if (SUCCEEDED(result) && value->type == VALUE_ERROR)
+        result = value_int(value);
     if (SUCCEEDED(result))
         to_variant(element, no_default ? value : value_or_default(value, id), out);
     buffer_free(&answer);
@@ -237,7 +239,7 @@ static HRESULT get_pattern(struct element *element, PATTERNID id, bool cached, R
         return E_INVALIDARG;
     if (!facts)
         stand_in_lacks("this pattern");
-    BOOL available = cached && value_int(known);
+    BOOL available = cached && known->type == VALUE_BOOL && value_int(known);
     HRESULT result = cached ? S_OK : element_get(element, facts->available, false, &available);
     if (available) {
         IUnknown *pattern = pattern_new(element, id);

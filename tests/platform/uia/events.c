@@ -17,7 +17,7 @@ static SRWLOCK lock = SRWLOCK_INIT;
 
 static bool same_node(struct node a, struct node b)
 {
-    return a.window == b.window && a.object == b.object;
+    return a.window == b.window && a.object == b.object && a.part == b.part;
 }
 
 static bool in_scope(const struct subscription *subscription, struct node node)

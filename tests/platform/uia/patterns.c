@@ -30,7 +30,8 @@ static HRESULT act(void *self, struct request request, const wchar_t *text)
     V_VT(&argument) = VT_BSTR;
     V_BSTR(&argument) = (BSTR)text;
     request.auto_focus = SELF->element->automation->auto_focus && SELF->id != UIA_ScrollPatternId &&
-                         SELF->id != UIA_ScrollItemPatternId && SELF->id != UIA_VirtualizedItemPatternId;
+                         SELF->id != UIA_ScrollItemPatternId && SELF->id != UIA_VirtualizedItemPatternId &&
+ SELF->id != UIA_WindowPatternId && SELF->id != UIA_TransformPatternId;
     HRESULT result = ask(self, request, &argument, &answer);
     buffer_free(&answer);
     return result;
@@ -51,6 +52,7 @@ ACTION(SelectionItem, RemoveFromSelection)
 ACTION(ScrollItem, ScrollIntoView)
 ACTION(VirtualizedItem, Realize)
 ACTION(LegacyIAccessible, DoDefaultAction)
+ACTION(Window, Close)
 
 #define TOGGLE(X) X(Toggle, ToggleState, enum ToggleState)
 #define EXPAND(X) X(ExpandCollapse, ExpandCollapseState, enum ExpandCollapseState)
@@ -76,6 +78,12 @@ ACTION(LegacyIAccessible, DoDefaultAction)
     X(LegacyIAccessible, State, DWORD)                                                                                 \
     X(LegacyIAccessible, Help, BSTR)                                                                                   \
     X(LegacyIAccessible, KeyboardShortcut, BSTR) X(LegacyIAccessible, DefaultAction, BSTR)
+#define WINDOW(X) X(Window, CanMaximize, BOOL) X(Window, CanMinimize, BOOL) X(Window, IsModal, BOOL) X(Window, IsTopmost, BOOL) \
+ X(Window, WindowVisualState, enum WindowVisualState) X(Window, WindowInteractionState, enum WindowInteractionState)
+#define TRANSFORM(X) X(Transform, CanMove, BOOL) X(Transform, CanResize, BOOL) X(Transform, CanRotate, BOOL)
+#define GRID(X) X(Grid, RowCount, int) X(Grid, ColumnCount, int)
+#define CELL(X) X(GridItem, Row, int) X(GridItem, Column, int) X(GridItem, ContainingGrid, IUIAutomationElement *)
+
 #define X(pattern, name, type) DEFINE_GETTERS(IUIAutomation##pattern##Pattern, SELF->element, pattern, name, type)
 TOGGLE(X)
 EXPAND(X)
@@ -85,7 +93,15 @@ SCROLL(X)
 SELECTION(X)
 ITEM(X)
 LEGACY(X)
+WINDOW(X)
+TRANSFORM(X)
+GRID(X)
+CELL(X)
 X(Selection, Selection, IUIAutomationElementArray *)
+X(Table, ColumnHeaders, IUIAutomationElementArray *)
+X(Table, RowHeaders, IUIAutomationElementArray *)
+X(TableItem, ColumnHeaderItems, IUIAutomationElementArray *)
+X(TableItem, RowHeaderItems, IUIAutomationElementArray *)
 #undef X
 
 static HRESULT WINAPI set_value(IUIAutomationValuePattern *self, BSTR text)
@@ -114,16 +130,41 @@ static HRESULT WINAPI scroll_to(IUIAutomationScrollPattern *self, double across,
                NULL);
 }
 
-static HRESULT WINAPI find_item(IUIAutomationItemContainerPattern *self, IUIAutomationElement *after, PROPERTYID id,
-                                VARIANT wanted, IUIAutomationElement **out)
+static HRESULT WINAPI set_window_state(IUIAutomationWindowPattern *self, enum WindowVisualState state)
+{
+    return act(self, (struct request){.method = METHOD(IWindowProvider, SetVisualState), .whole = {state}}, NULL);
+}
+
+static HRESULT WINAPI move(IUIAutomationTransformPattern *self, double x, double y)
+{
+    return act(self, (struct request){.method = METHOD(ITransformProvider, Move), .real = {x, y}}, NULL);
+}
+
+static HRESULT WINAPI resize(IUIAutomationTransformPattern *self, double width, double height)
+{
+    return act(self, (struct request){.method = METHOD(ITransformProvider, Resize), .real = {width, height}}, NULL);
+}
+
+static HRESULT ask_element(void *self, struct request request, const VARIANT *argument, IUIAutomationElement **out)
 {
     struct buffer answer = {0};
-    int start = after ? (int)((struct element *)after)->node.object : 0;
-    HRESULT result = ask(self, (struct request){.whole = {id, start}}, &wanted, &answer);
+    HRESULT result = ask(self, request, argument, &answer);
     const struct node *node = SUCCEEDED(result) ? value_bytes(value_first(&answer)) : NULL;
     *out = node && node->window ? element_new(SELF->element->automation, *node) : NULL;
     buffer_free(&answer);
     return result;
+}
+
+static HRESULT WINAPI find_item(IUIAutomationItemContainerPattern *self, IUIAutomationElement *after, PROPERTYID id,
+                                VARIANT wanted, IUIAutomationElement **out)
+{
+    int start = after ? (int)((struct element *)after)->node.object : 0;
+    return ask_element(self, (struct request){.whole = {id, start}}, &wanted, out);
+}
+
+static HRESULT WINAPI grid_item(IUIAutomationGridPattern *self, int row, int column, IUIAutomationElement **out)
+{
+    return ask_element(self, (struct request){.whole = {row, column}}, NULL, out);
 }
 
 static HRESULT ask_value(void *self, struct request request, VARIANT *out)
@@ -213,6 +254,12 @@ void *pattern_new(struct element *element, PATTERNID id)
             .RemoveFromSelection = SelectionItem_RemoveFromSelection, ITEM(LIST_GETTERS))
     PATTERN(LegacyIAccessible, .DoDefaultAction = LegacyIAccessible_DoDefaultAction, .SetValue = set_legacy,
             LEGACY(LIST_GETTERS))
+    PATTERN(Window, .Close = Window_Close, .SetWindowVisualState = set_window_state, WINDOW(LIST_GETTERS))
+    PATTERN(Transform, .Move = move, .Resize = resize, TRANSFORM(LIST_GETTERS))
+    PATTERN(Grid, .GetItem = grid_item, GRID(LIST_GETTERS))
+    PATTERN(GridItem, CELL(LIST_GETTERS))
+    PATTERN(Table, .GetCurrentColumnHeaders = current_TableColumnHeaders, .GetCachedColumnHeaders = cached_TableColumnHeaders, .GetCurrentRowHeaders = current_TableRowHeaders, .GetCachedRowHeaders = cached_TableRowHeaders)
+    PATTERN(TableItem, .GetCurrentColumnHeaderItems = current_TableItemColumnHeaderItems, .GetCachedColumnHeaderItems = cached_TableItemColumnHeaderItems, .GetCurrentRowHeaderItems = current_TableItemRowHeaderItems, .GetCachedRowHeaderItems = cached_TableItemRowHeaderItems)
     PATTERN(ItemContainer, .FindItemByProperty = find_item)
     PATTERN(VirtualizedItem, .Realize = VirtualizedItem_Realize)
     PATTERN(Text, .get_DocumentRange = document_range)

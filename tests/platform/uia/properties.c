@@ -52,6 +52,8 @@ IUnknown *provider_pattern(IRawElementProviderSimple *provider, PATTERNID patter
 
 #define GETTER(pattern, name, type)                                                                                    \
     {UIA_##pattern##name##PropertyId, UIA_##pattern##PatternId, METHOD(I##pattern##Provider, get_##name), VALUE_##type}
+#define ARRAY_GETTER(pattern, name) \
+    {UIA_##pattern##name##PropertyId, UIA_##pattern##PatternId, METHOD(I##pattern##Provider, Get##name), VALUE_NODES}
 static const struct getter {
     PROPERTYID id;
     PATTERNID pattern;
@@ -75,7 +77,16 @@ static const struct getter {
     GETTER(Scroll, VerticallyScrollable, BOOL),
     GETTER(Selection, CanSelectMultiple, BOOL),
     GETTER(Selection, IsSelectionRequired, BOOL),
-    {UIA_SelectionSelectionPropertyId, UIA_SelectionPatternId, 0, VALUE_NODES},
+    ARRAY_GETTER(Selection, Selection),
+    GETTER(Grid, RowCount, INT),
+    GETTER(Grid, ColumnCount, INT),
+    GETTER(GridItem, Row, INT),
+    GETTER(GridItem, Column, INT),
+    GETTER(GridItem, ContainingGrid, NODE),
+    ARRAY_GETTER(Table, ColumnHeaders),
+    ARRAY_GETTER(Table, RowHeaders),
+    ARRAY_GETTER(TableItem, ColumnHeaderItems),
+    ARRAY_GETTER(TableItem, RowHeaderItems),
     GETTER(SelectionItem, IsSelected, BOOL),
     GETTER(SelectionItem, SelectionContainer, NODE),
     GETTER(ExpandCollapse, ExpandCollapseState, INT),
@@ -90,11 +101,10 @@ static const struct getter {
     GETTER(LegacyIAccessible, DefaultAction, TEXT),
 };
 
-void provider_put_selection(ISelectionProvider *selection, HWND window, struct buffer *out)
+/* Takes the array. */
+static void put_nodes(SAFEARRAY *items, HWND window, struct buffer *out)
 {
-    SAFEARRAY *items = NULL;
     struct buffer nodes = {0};
-    ISelectionProvider_GetSelection(selection, &items);
     for (LONG i = 0; items && i < (LONG)items->rgsabound[0].cElements; i++) {
         IUnknown *item = NULL;
         SafeArrayGetElement(items, &i, &item);
@@ -113,16 +123,14 @@ static HRESULT read_getter(IUnknown *pattern, const struct getter *getter, HWND 
         int whole;
         void *pointer;
     } got = {0};
-    if (getter->type == VALUE_NODES) {
-        provider_put_selection((ISelectionProvider *)pattern, window, out);
-        return S_OK;
-    }
     HRESULT result = ((HRESULT(WINAPI **)(IUnknown *, void *))pattern->lpVtbl)[getter->method](pattern, &got);
     if (FAILED(result))
         return result;
     if (getter->type == VALUE_TEXT) {
         value_put_text(out, got.pointer);
         SysFreeString(got.pointer);
+    } else if (getter->type == VALUE_NODES) {
+        put_nodes(got.pointer, window, out);
     } else if (getter->type == VALUE_NODE) {
         struct node node = server_node(got.pointer, window);
         value_put(out, VALUE_NODE, &node, sizeof node);
@@ -162,6 +170,7 @@ static HRESULT read_fragment(IRawElementProviderSimple *provider, HWND window, P
 /* Adds nothing to `out` where the provider has no answer. */
 HRESULT provider_property(IRawElementProviderSimple *provider, struct node node, PROPERTYID id, struct buffer *out)
 {
+    InterlockedIncrement(&counters->properties);
     if (id == UIA_BoundingRectanglePropertyId || id == UIA_RuntimeIdPropertyId)
         return node.object ? read_fragment(provider, node.window, id, out) : S_OK;
     const struct pattern_facts *facts = pattern_facts(0, id);
@@ -183,6 +192,11 @@ HRESULT provider_property(IRawElementProviderSimple *provider, struct node node,
     }
     VARIANT variant = {0};
     result = IRawElementProviderSimple_GetPropertyValue(provider, id, &variant);
+    if (SUCCEEDED(result) && id == UIA_LabeledByPropertyId && V_VT(&variant) == VT_UNKNOWN) {
+        struct node label = server_node(V_UNKNOWN(&variant), node.window);
+        value_put(out, VALUE_NODE, &label, sizeof label);
+        return S_OK;
+    }
     if (SUCCEEDED(result) && V_VT(&variant) != VT_EMPTY)
         value_put_variant(out, &variant);
     VariantClear(&variant);

@@ -14,6 +14,8 @@ static const wchar_t root_property[] = L"UiaStandInRoot";
 static struct entry {
     IUnknown *object;
     size_t next;
+    HWND window; /* its own, or its fragment root's; NULL until that is asked */
+    bool hosted; /* the window is its own */
 } *entries;
 static size_t entry_count = 1, entry_capacity, buckets[BUCKETS];
 
@@ -69,18 +71,71 @@ IRawElementProviderSimple *server_provider(struct node node)
     return (IRawElementProviderSimple *)server_object(node.object ? node.object : root_of(node.window));
 }
 
+static void release(void *object)
+{
+    if (object)
+        IUnknown_Release((IUnknown *)object);
+}
+
+static HWND own_window(IRawElementProviderSimple *provider)
+{
+    IRawElementProviderSimple *host = NULL;
+    VARIANT handle = {0};
+    IRawElementProviderSimple_get_HostRawElementProvider(provider, &host);
+    if (host)
+        IRawElementProviderSimple_GetPropertyValue(host, UIA_NativeWindowHandlePropertyId, &handle);
+    release(host);
+    return (HWND)(INT_PTR)V_I4(&handle);
+}
+
+static HWND window_of_fragment_root(IRawElementProviderSimple *provider)
+{
+    IRawElementProviderFragment *fragment = NULL;
+    IRawElementProviderFragmentRoot *root = NULL;
+    IRawElementProviderSimple *simple = NULL;
+    IRawElementProviderSimple_QueryInterface(provider, &IID_IRawElementProviderFragment, (void **)&fragment);
+    if (fragment)
+        IRawElementProviderFragment_get_FragmentRoot(fragment, &root);
+    if (root)
+        IRawElementProviderFragmentRoot_QueryInterface(root, &IID_IRawElementProviderSimple, (void **)&simple);
+    HWND window = simple ? own_window(simple) : NULL;
+    release(fragment);
+    release(root);
+    release(simple);
+    return window;
+}
+
+static void set_root(HWND window, int64_t number)
+{
+    last_window = NULL;
+    SetPropW(window, root_property, (HANDLE)(INT_PTR)number);
+}
+
+/* A fragment that has a host window is that window's element. */
 struct node server_node(void *provider, HWND window)
 {
-    IUnknown *simple = NULL;
-    if (provider) {
+    IRawElementProviderSimple *simple = NULL;
+    if (provider)
         IUnknown_QueryInterface((IUnknown *)provider, &IID_IRawElementProviderSimple, (void **)&simple);
-        IUnknown_Release((IUnknown *)provider);
-    }
+    release(provider);
     if (!simple)
         return (struct node){0};
-    int64_t number = server_number(simple);
-    IUnknown_Release(simple);
-    return (struct node){server_window, window, number == root_of(window) ? 0 : number};
+    InterlockedIncrement(&counters->elements);
+    int64_t number = server_number((IUnknown *)simple);
+    if (!entries[number].window || (entries[number].hosted && !IsWindow(entries[number].window))) {
+        HWND own = own_window(simple), found = own ? own : window_of_fragment_root(simple);
+        entries[number].window = found ? found : window;
+        entries[number].hosted = own != NULL;
+    }
+    release(simple);
+    struct entry entry = entries[number];
+    if (entry.hosted && !root_of(entry.window))
+        SendMessageW(entry.window, WM_GETOBJECT, 0, UiaRootObjectId);
+    if (entry.hosted && !root_of(entry.window)) {
+        set_root(entry.window, number);
+        SetPropW(entry.window, SERVER_PROPERTY, server_window);
+    }
+    return (struct node){server_window, entry.window, entry.hosted ? 0 : number};
 }
 
 static LRESULT CALLBACK server_procedure(HWND window, UINT message, WPARAM wparam, LPARAM lparam)
@@ -99,7 +154,8 @@ LRESULT WINAPI UiaReturnRawElementProvider(HWND window, WPARAM wparam, LPARAM lp
         RegisterClassW(&(WNDCLASSW){.lpfnWndProc = server_procedure, .lpszClassName = L"UiaStandInServer"});
         server_window = CreateWindowExW(0, L"UiaStandInServer", NULL, 0, 0, 0, 0, 0, HWND_MESSAGE, NULL, NULL, NULL);
     }
-    SetPropW(window, root_property, (HANDLE)(INT_PTR)server_number((IUnknown *)provider));
+    set_root(window, server_number((IUnknown *)provider));
+    InterlockedIncrement(&counters->elements);
     return (LRESULT)server_window;
 }
 
@@ -135,32 +191,9 @@ BOOL WINAPI UiaClientsAreListening(void)
     return next_listener(NULL) != NULL;
 }
 
-/* The window whose root is above the provider, as its host provider tells. */
-static HWND hosting_window(IRawElementProviderSimple *provider)
-{
-    IRawElementProviderFragment *fragment = NULL;
-    IRawElementProviderFragmentRoot *root = NULL;
-    IRawElementProviderSimple *simple = NULL, *host = NULL;
-    VARIANT handle = {0};
-    IRawElementProviderSimple_QueryInterface(provider, &IID_IRawElementProviderFragment, (void **)&fragment);
-    if (fragment)
-        IRawElementProviderFragment_get_FragmentRoot(fragment, &root);
-    if (root)
-        IRawElementProviderFragmentRoot_QueryInterface(root, &IID_IRawElementProviderSimple, (void **)&simple);
-    if (simple)
-        IRawElementProviderSimple_get_HostRawElementProvider(simple, &host);
-    if (host)
-        IRawElementProviderSimple_GetPropertyValue(host, UIA_NativeWindowHandlePropertyId, &handle);
-    void *held[] = {fragment, root, simple, host};
-    for (size_t i = 0; i < COUNT_OF(held); i++)
-        if (held[i])
-            IUnknown_Release((IUnknown *)held[i]);
-    return (HWND)(INT_PTR)V_I4(&handle);
-}
-
 static HRESULT raise_event(IRawElementProviderSimple *provider, EVENTID event, int detail)
 {
-    HWND listener = next_listener(NULL), window = listener ? hosting_window(provider) : NULL;
+    HWND listener = next_listener(NULL), window = listener ? window_of_fragment_root(provider) : NULL;
     if (!window)
         return S_OK;
     if (!root_of(window))
@@ -169,7 +202,7 @@ static HRESULT raise_event(IRawElementProviderSimple *provider, EVENTID event, i
     struct node node = server_node(provider, window);
     for (; listener; listener = next_listener(listener))
         PostMessageW(listener, (UINT)(WM_APP + event - UIA_ToolTipOpenedEventId),
-                     (WPARAM)node.server << 32 | (uint32_t)(WPARAM)window, node.object << 32 | detail);
+                     (WPARAM)node.server << 32 | (uint32_t)(WPARAM)node.window, node.object << 32 | detail);
     return S_OK;
 }
 
@@ -184,6 +217,13 @@ HRESULT WINAPI UiaRaiseAutomationPropertyChangedEvent(IRawElementProviderSimple 
     (void)before;
     (void)after;
     return raise_event(provider, UIA_AutomationPropertyChangedEventId, property);
+}
+
+HRESULT WINAPI UiaRaiseNotificationEvent(IRawElementProviderSimple *provider, enum NotificationKind kind,
+                                         enum NotificationProcessing processing, BSTR text, BSTR activity)
+{
+    (void)kind, (void)processing, (void)text, (void)activity;
+    return raise_event(provider, UIA_NotificationEventId, 0);
 }
 
 HRESULT WINAPI UiaRaiseStructureChangedEvent(IRawElementProviderSimple *provider, enum StructureChangeType change,

@@ -2,7 +2,6 @@
 #include "tests/platform/uia/core.h"
 
 enum {
-    CHANNEL_SIZE = 128 << 20,
     SERVED = 1
 };
 
@@ -63,7 +62,11 @@ LRESULT transport_serve(WPARAM pid, LPARAM serial)
 
     struct exchange *exchange = channel->exchange;
     struct buffer answer = {0};
+    int64_t began = clock_now();
     exchange->result = tree_answer(&exchange->request, (const struct value *)exchange->bytes, &answer);
+    /* An action's time is the application's own. */
+    if (exchange->request.operation != OP_CALL || answer.size)
+        counters->longest_read_ms = max(counters->longest_read_ms, (LONG)(clock_now() - began));
     if (SUCCEEDED(exchange->result) && answer.size > CHANNEL_SIZE - sizeof *exchange)
         exchange->result = E_OUTOFMEMORY;
     exchange->size = SUCCEEDED(exchange->result) ? answer.size : 0;
@@ -119,16 +122,12 @@ static HRESULT ask_server(const struct request *request, const struct value *arg
 
 HRESULT transport_ask(const struct request *request, const struct value *arguments, size_t size, struct buffer *out)
 {
+    /* What lies beside a top-level window is no business of that window's application. */
     struct node node = request->node;
-    /* What lies beside or above a window is no business of that window's application. */
-    bool leaves_window = (request->operation == OP_WALK || request->operation == OP_STEP) && !node.object &&
-                         request->id <= NavigateDirection_PreviousSibling;
-    HRESULT result = node.server && node.server != server_window && !leaves_window
-                         ? ask_server(request, arguments, size, out)
-                         : tree_answer(request, arguments, out);
-    if (result == E_PENDING) { /* The tree has no end, so the client waits out its time. */
-        Sleep(clock_until(request->deadline));
-        result = E_TIMED_OUT;
-    }
-    return result;
+    bool moves_away = (request->operation == OP_WALK || request->operation == OP_STEP) && node_is_window(node) &&
+                      request->id <= NavigateDirection_PreviousSibling;
+    bool leaves_application = moves_away && GetAncestor(node.window, GA_ROOT) == node.window;
+    if (node_is_remote(node) && !leaves_application)
+        return ask_server(request, arguments, size, out);
+    return tree_answer(request, arguments, out);
 }

@@ -1,128 +1,35 @@
 /* Views, searches and caching over the raw tree of windows and providers. */
 #include "tests/platform/uia/core.h"
 
-/* Past these a walk is taken to be endless, which spares the memory that running to the deadline would take. */
 enum {
-    MAX_STEPS = 400000,
-    MAX_DEPTH = 3000
+    MAX_DEPTH = 3000 /* Windows would run out of stack or memory somewhere too */
 };
 
 struct walk {
-    const struct request *request;
+    struct route route;
     int scope;
     const struct value *wanted, *filter, *condition;
     struct buffer *out, scratch;
-    int steps;
     bool done;
-    HRESULT result;
 };
 
-static bool is_remote(struct node node)
-{
-    return node.server && node.server != server_window;
-}
-
-static HRESULT forward(struct walk *walk, enum operation operation, struct node node, int id, struct buffer *out)
-{
-    struct request request = *walk->request;
-    request.operation = operation;
-    request.node = node;
-    request.id = id;
-    return transport_ask(&request, NULL, 0, out);
-}
-
-static HRESULT read_property(struct walk *walk, struct node node, PROPERTYID id, struct buffer *out)
-{
-    if (is_remote(node))
-        return forward(walk, OP_PROPERTY, node, id, out);
-    size_t before = out->size;
-    HRESULT result = S_OK;
-    if (node.server) {
-        IRawElementProviderSimple *provider = server_provider(node);
-        result = provider ? provider_property(provider, node, id, out) : E_GONE;
-    }
-    if (SUCCEEDED(result) && out->size == before && !node.object)
-        result = window_property(node.window, id, walk->request, out);
-    if (FAILED(result) || out->size != before)
-        return result;
-    if (id == UIA_ProcessIdPropertyId)
-        value_put_int(out, (int)GetCurrentProcessId());
-    else if (pattern_facts(0, id))
-        value_put_bool(out, false);
-    else
-        value_put(out, VALUE_NONE, NULL, 0);
-    return S_OK;
-}
-
-/* In a bulk request, a property that a living provider refuses reads as not supported. */
+/* An element that has gone, or a timeout, fails the whole request. Any other error stays with its property. */
 static void put_property(struct walk *walk, struct node node, PROPERTYID id, struct buffer *out)
 {
-    HRESULT result = FAILED(walk->result) ? walk->result : read_property(walk, node, id, out);
+    HRESULT result = walk->route.result;
+    if (SUCCEEDED(result))
+        result = merged_property(node, id, walk->route.request, out);
     if (FAILED(result))
-        value_put(out, VALUE_NONE, NULL, 0);
+        value_put(out, VALUE_ERROR, &result, sizeof result);
     if (result == E_GONE || result == E_TIMED_OUT)
-        walk->result = result;
+        walk->route.result = result;
 }
 
-static struct node from_window(struct walk *walk, HWND window)
-{
-    struct node node = {0};
-    HRESULT result = window ? window_node(window, walk->request, &node) : S_OK;
-    if (FAILED(result))
-        walk->result = result;
-    return node;
-}
-
-static struct node step_provider(struct walk *walk, struct node node, enum NavigateDirection direction)
-{
-    struct node next = {0};
-    if (!node.server || FAILED(walk->result))
-        return next;
-    if (is_remote(node)) {
-        buffer_clear(&walk->scratch);
-        walk->result = forward(walk, OP_STEP, node, direction, &walk->scratch);
-        return FAILED(walk->result) ? next : *(const struct node *)value_bytes(value_first(&walk->scratch));
-    }
-    IRawElementProviderSimple *provider = server_provider(node);
-    IRawElementProviderFragment *fragment, *found = NULL;
-    if (!provider) {
-        walk->result = E_GONE;
-    } else if (SUCCEEDED(IUnknown_QueryInterface((IUnknown *)provider, &IID_IRawElementProviderFragment,
-                                                 (void **)&fragment))) {
-        walk->result = IRawElementProviderFragment_Navigate(fragment, direction, &found);
-        IRawElementProviderFragment_Release(fragment);
-    }
-    return server_node(found, node.window);
-}
-
-/* One step in the raw view. A window's children are its own windows, and then its provider's fragments. */
 static struct node step(struct walk *walk, struct node node, enum NavigateDirection direction)
 {
-    struct node next = {0};
-    if (SUCCEEDED(walk->result) && ++walk->steps > MAX_STEPS)
-        walk->result = E_PENDING;
-    if (FAILED(walk->result))
-        return next;
-    if (node.object || direction == NavigateDirection_LastChild)
-        next = step_provider(walk, node, direction);
-    if (next.window)
-        return next;
-    if (node.object) {
-        if (direction == NavigateDirection_PreviousSibling &&
-            !step_provider(walk, node, NavigateDirection_Parent).object)
-            next = from_window(walk, window_step(node.window, NavigateDirection_LastChild));
-        return next;
-    }
-    next = from_window(walk, window_step(node.window, direction));
-    if (next.window || direction == NavigateDirection_LastChild || direction == NavigateDirection_PreviousSibling)
-        return next;
-    if (direction == NavigateDirection_NextSibling)
-        node = from_window(walk, window_step(node.window, NavigateDirection_Parent));
-    if (direction == NavigateDirection_Parent)
-        return next;
-    next = step_provider(walk, node, NavigateDirection_FirstChild);
-    /* A remote root answers with its whole first child, which may be a window that was already passed. */
-    return direction == NavigateDirection_NextSibling && !next.object ? (struct node){0} : next;
+    if (walk->out->size > CHANNEL_SIZE)
+        walk->route.result = E_OUTOFMEMORY;
+    return route_step(&walk->route, node, direction);
 }
 
 static bool values_match(const struct value *have, const struct value *wanted, int flags)
@@ -163,8 +70,8 @@ typedef void visitor(struct walk *walk, struct node node, int depth);
 /* Visits the node's children in the filtered view: an element outside it gives way to its own children. */
 static void each_child(struct walk *walk, struct node parent, int depth, visitor *visit)
 {
-    if (depth > MAX_DEPTH && SUCCEEDED(walk->result))
-        walk->result = E_PENDING;
+    if (depth > MAX_DEPTH && SUCCEEDED(walk->route.result))
+        walk->route.result = E_OUTOFMEMORY;
     for (struct node child = step(walk, parent, NavigateDirection_FirstChild); child.window;
          child = step(walk, child, NavigateDirection_NextSibling)) {
         if (matches(walk, child, walk->filter))
@@ -196,10 +103,10 @@ static void put_element(struct walk *walk, struct node node, int depth)
 
 static void find(struct walk *walk, struct node node, int depth)
 {
-    int scope = walk->request->id;
+    int scope = walk->route.request->id;
     if ((depth || scope & TreeScope_Element) && matches(walk, node, walk->condition)) {
         put_element(walk, node, 0);
-        walk->done = walk->request->whole[0];
+        walk->done = walk->route.request->whole[0];
     }
     if (!walk->done && (scope & TreeScope_Descendants || (!depth && scope & TreeScope_Children)))
         each_child(walk, node, depth, find);
@@ -223,7 +130,7 @@ static struct node walk_view(struct walk *walk, struct node node, int direction)
     enum NavigateDirection down = forwards ? NavigateDirection_FirstChild : NavigateDirection_LastChild;
     enum NavigateDirection along = forwards ? NavigateDirection_NextSibling : NavigateDirection_PreviousSibling;
     bool inside = direction == (int)down, descend = inside;
-    for (int depth = 0; SUCCEEDED(walk->result);) {
+    for (int depth = 0; SUCCEEDED(walk->route.result);) {
         struct node next = descend ? step(walk, node, down) : (struct node){0};
         if (next.window)
             depth++;
@@ -243,9 +150,11 @@ static struct node walk_view(struct walk *walk, struct node node, int direction)
 
 static struct node ask_root(struct walk *walk, struct node node)
 {
-    const struct request *request = walk->request;
+    const struct request *request = walk->route.request;
     IRawElementProviderFragmentRoot *root;
     IRawElementProviderFragment *found = NULL;
+    if (!node.server)
+        node.part = proxy_part_at(node.window, request);
     if (node.server && SUCCEEDED(IUnknown_QueryInterface((IUnknown *)server_provider(node),
                                                          &IID_IRawElementProviderFragmentRoot, (void **)&root))) {
         if (request->operation == OP_FOCUSED)
@@ -259,13 +168,13 @@ static struct node ask_root(struct walk *walk, struct node node)
 
 static void answer_with_elements(struct walk *walk, struct node node, const struct value *arguments)
 {
-    enum operation operation = walk->request->operation;
+    enum operation operation = walk->route.request->operation;
     walk->scope = value_int(arguments);
     walk->wanted = value_next(arguments);
     walk->filter = value_next(walk->wanted);
     walk->condition = value_next(walk->filter);
     if (operation == OP_WALK)
-        node = walk_view(walk, node, walk->request->id);
+        node = walk_view(walk, node, walk->route.request->id);
     else if (operation == OP_AT_POINT || operation == OP_FOCUSED)
         node = ask_root(walk, node);
     if (operation == OP_FIND)
@@ -277,21 +186,22 @@ static void answer_with_elements(struct walk *walk, struct node node, const stru
 
 HRESULT tree_answer(const struct request *request, const struct value *arguments, struct buffer *out)
 {
-    struct walk walk = {.request = request, .out = out};
+    struct walk walk = {.route = {request}, .out = out};
     struct node node = request->node;
-    if (node.server && !is_remote(node) ? !server_provider(node) : !IsWindow(node.window))
+    if (node.server && !node_is_remote(node) ? !server_provider(node) : !IsWindow(node.window))
+        return E_GONE;
+    if (node_is_window(node) && !IsWindow(node.window))
         return E_GONE;
     if (request->operation == OP_PROPERTY)
-        return read_property(&walk, node, request->id, out);
+        return merged_property(node, request->id, request, out);
     if (request->operation == OP_CALL)
-        return node.server ? provider_call(server_provider(node), request, arguments, out)
-                           : window_call(request, arguments);
-    if (request->operation == OP_STEP) {
-        node = step(&walk, node, request->id);
+        return merged_call(request, arguments, out);
+    if (request->operation == OP_STEP || request->operation == OP_NAVIGATE) {
+        node = (request->operation == OP_STEP ? route_step : route_navigate)(&walk.route, node, request->id);
         value_put(out, VALUE_NODE, &node, sizeof node);
     } else {
         answer_with_elements(&walk, node, arguments);
     }
     buffer_free(&walk.scratch);
-    return walk.result;
+    return walk.route.result;
 }

@@ -25,6 +25,17 @@ void value_put_bool(struct buffer *out, bool flag)
     value_put(out, VALUE_BOOL, &(int){flag}, sizeof(int));
 }
 
+void value_put_real(struct buffer *out, double number)
+{
+    value_put(out, VALUE_REAL, &number, sizeof number);
+}
+
+void value_put_rect(struct buffer *out, RECT bounds)
+{
+    struct UiaRect box = {bounds.left, bounds.top, bounds.right - bounds.left, bounds.bottom - bounds.top};
+    value_put(out, VALUE_REALS, &box, sizeof box);
+}
+
 void value_put_text(struct buffer *out, const wchar_t *text)
 {
     text = text ? text : L"";
@@ -131,14 +142,15 @@ const struct value *value_or_default(const struct value *value, PROPERTYID id)
         return &whole.header;
     if (id >= UIA_RangeValueValuePropertyId && id <= UIA_ScrollVerticalViewSizePropertyId)
         return &origin.header;
-    if (AMONG(id, UIA_LabeledByPropertyId, UIA_SelectionItemSelectionContainerPropertyId))
+    if (AMONG(id, UIA_LabeledByPropertyId, UIA_SelectionItemSelectionContainerPropertyId, UIA_GridItemContainingGridPropertyId))
         return &nothing.header;
-    if (AMONG(id, UIA_SelectionSelectionPropertyId, UIA_LegacyIAccessibleSelectionPropertyId))
+    if (AMONG(id, UIA_SelectionSelectionPropertyId, UIA_LegacyIAccessibleSelectionPropertyId,
+ UIA_TableColumnHeadersPropertyId, UIA_TableRowHeadersPropertyId, UIA_TableItemColumnHeaderItemsPropertyId, UIA_TableItemRowHeaderItemsPropertyId))
         return &nobody.header;
     if (AMONG(id, UIA_ProcessIdPropertyId, UIA_CulturePropertyId, UIA_NativeWindowHandlePropertyId,
               UIA_OrientationPropertyId, UIA_LegacyIAccessibleChildIdPropertyId, UIA_LegacyIAccessibleRolePropertyId,
               UIA_LegacyIAccessibleStatePropertyId, UIA_WindowWindowVisualStatePropertyId,
-              UIA_WindowWindowInteractionStatePropertyId))
+              UIA_WindowWindowInteractionStatePropertyId, UIA_GridRowCountPropertyId, UIA_GridColumnCountPropertyId, UIA_GridItemRowPropertyId, UIA_GridItemColumnPropertyId, UIA_PositionInSetPropertyId, UIA_SizeOfSetPropertyId))
         return &zero.header;
     if (AMONG(id, UIA_LocalizedControlTypePropertyId, UIA_NamePropertyId, UIA_AcceleratorKeyPropertyId,
               UIA_AccessKeyPropertyId, UIA_AutomationIdPropertyId, UIA_ClassNamePropertyId, UIA_HelpTextPropertyId,

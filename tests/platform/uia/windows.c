@@ -1,5 +1,7 @@
-/* The element that every window has, with proxies for classic buttons, edits and labels. */
+/* The element that every window has. */
 #include "tests/platform/uia/core.h"
+
+#include "tests/platform/msaa/controls.h"
 
 HRESULT window_node(HWND window, const struct request *request, struct node *node)
 {
@@ -7,6 +9,9 @@ HRESULT window_node(HWND window, const struct request *request, struct node *nod
     HRESULT result = window == GetDesktopWindow() ? S_OK
                                                   : transport_send(window, WM_GETOBJECT, 0, UiaRootObjectId,
                                                                    clock_now() + request->connection_timeout, &server);
+    /* A window that does not answer may still have a provider, which another one's fragments lead to. */
+    if (!server && SUCCEEDED(result))
+        server = (LRESULT)GetPropW(window, SERVER_PROPERTY);
     *node = (struct node){(HWND)server, SUCCEEDED(result) ? window : NULL, 0};
     return result;
 }
@@ -23,26 +28,37 @@ static HWND parent_of(HWND window)
     return owner && IsWindowVisible(owner) ? owner : GetAncestor(window, GA_PARENT);
 }
 
+/* Owned windows come before child windows. */
+static HWND next_in_list(HWND parent, HWND after, bool forwards)
+{
+    HWND desktop = GetDesktopWindow();
+    bool among_owned = after ? !is_child(after) : forwards;
+    for (int list = 0; list < 2; list++, among_owned = !among_owned, after = NULL) {
+        bool exists = among_owned ? !is_child(parent) : parent != desktop;
+        HWND at = NULL;
+        if (after)
+            at = GetWindow(after, forwards ? GW_HWNDNEXT : GW_HWNDPREV);
+        else if (exists)
+            at = GetWindow(among_owned ? desktop : parent, GW_CHILD);
+        if (!after && at && !forwards)
+            at = GetWindow(at, GW_HWNDLAST);
+        for (; at; at = GetWindow(at, forwards ? GW_HWNDNEXT : GW_HWNDPREV))
+            if (IsWindowVisible(at) && (!among_owned || parent_of(at) == parent))
+                return at;
+        if (among_owned != forwards)
+            break;
+    }
+    return NULL;
+}
+
 HWND window_step(HWND window, enum NavigateDirection direction)
 {
-    bool down = direction == NavigateDirection_FirstChild || direction == NavigateDirection_LastChild;
-    HWND parent = down ? window : parent_of(window), previous = NULL, desktop = GetDesktopWindow();
+    if (direction == NavigateDirection_FirstChild || direction == NavigateDirection_LastChild)
+        return next_in_list(window, NULL, direction == NavigateDirection_FirstChild);
+    HWND parent = parent_of(window);
     if (direction == NavigateDirection_Parent || !parent)
         return parent;
-    HWND lists[] = {is_child(parent) ? NULL : desktop, parent == desktop ? NULL : parent};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (HWND at = lists[i] ? GetWindow(lists[i], GW_CHILD) : NULL; at; at = GetWindow(at, GW_HWNDNEXT)) {
-            if (!IsWindowVisible(at) || (i == 0 && parent_of(at) != parent))
-                continue;
-            if (direction == NavigateDirection_FirstChild ||
-                (direction == NavigateDirection_NextSibling && previous == window))
-                return at;
-            if (direction == NavigateDirection_PreviousSibling && at == window)
-                return previous;
-            previous = at;
-        }
-    }
-    return direction == NavigateDirection_LastChild ? previous : NULL;
+    return next_in_list(parent, window, direction == NavigateDirection_NextSibling);
 }
 
 HWND window_focused(void)
@@ -52,55 +68,56 @@ HWND window_focused(void)
     return info.hwndFocus ? info.hwndFocus : info.hwndActive ? info.hwndActive : GetDesktopWindow();
 }
 
-static CONTROLTYPEID type_of(HWND window)
+void window_focus(HWND window)
 {
-    wchar_t name[64] = L"";
-    LONG style = GetWindowLongW(window, GWL_STYLE), button = style & BS_TYPEMASK;
-    GetClassNameW(window, name, (int)COUNT_OF(name));
-    if (!_wcsicmp(name, L"Edit"))
-        return UIA_EditControlTypeId;
-    if (!_wcsicmp(name, L"Static"))
-        return UIA_TextControlTypeId;
-    if (!_wcsicmp(name, L"Button") && button <= BS_DEFPUSHBUTTON)
-        return UIA_ButtonControlTypeId;
-    return (style & WS_CAPTION) == WS_CAPTION ? UIA_WindowControlTypeId : UIA_PaneControlTypeId;
+    DWORD own = GetCurrentThreadId(), other = GetWindowThreadProcessId(window, NULL);
+    HWND root = GetAncestor(window, GA_ROOT);
+    if (GetForegroundWindow() != root)
+        SetForegroundWindow(root);
+    AttachThreadInput(own, other, TRUE);
+    SetFocus(window);
+    AttachThreadInput(own, other, FALSE);
 }
 
-static HRESULT put_content(HWND window, const struct request *request, struct buffer *out)
+static bool is_forms_control(HWND window)
 {
-    LRESULT length;
-    HRESULT result = transport_send(window, WM_GETTEXTLENGTH, 0, 0, request->deadline, &length);
-    wchar_t *text = memory_new((size_t)length + 1, sizeof *text);
-    if (SUCCEEDED(result))
-        result = transport_send(window, WM_GETTEXT, (WPARAM)length + 1, (LPARAM)text, request->deadline, &length);
-    if (SUCCEEDED(result))
+    wchar_t name[16] = L"";
+    GetClassNameW(window, name, (int)COUNT_OF(name));
+    return wcsncmp(name, L"WindowsForms", 12) == 0;
+}
+
+/* Windows Forms answers WM_GETCONTROLNAME with a control's Name. */
+static HRESULT put_automation_id(HWND window, const struct request *request, struct buffer *out)
+{
+    struct control control = {.window = window, .deadline = request->deadline};
+    wchar_t text[CONTROL_NAME_LENGTH] = L"";
+    if (is_forms_control(window))
+        control_exchange(&control, RegisterWindowMessageW(L"WM_GETCONTROLNAME"), COUNT_OF(text), text, sizeof text,
+                         NULL, NULL);
+    if (!*text && is_child(window))
+        _itow(GetDlgCtrlID(window), text, 10);
+    if (SUCCEEDED(control.result))
         value_put_text(out, text);
-    free(text);
-    return result;
+    return control.result;
 }
 
 HRESULT window_property(HWND window, PROPERTYID id, const struct request *request, struct buffer *out)
 {
     wchar_t text[512] = L"";
-    LONG style = GetWindowLongW(window, GWL_STYLE);
-    CONTROLTYPEID type = type_of(window);
-    bool edit = type == UIA_EditControlTypeId;
     RECT place;
     DWORD pid;
     if (id == UIA_NamePropertyId) {
-        HWND named = edit ? GetWindow(window, GW_HWNDPREV) : window; /* An edit takes the label before it. */
-        if (!edit || type_of(named) == UIA_TextControlTypeId)
-            InternalGetWindowText(named, text, (int)COUNT_OF(text));
+        InternalGetWindowText(window, text, (int)COUNT_OF(text));
         value_put_text(out, text);
     } else if (id == UIA_ClassNamePropertyId) {
         GetClassNameW(window, text, (int)COUNT_OF(text));
         value_put_text(out, text);
-    } else if (id == UIA_AutomationIdPropertyId && is_child(window)) {
-        value_put_text(out, _itow(GetDlgCtrlID(window), text, 10));
+    } else if (id == UIA_AutomationIdPropertyId) {
+        return put_automation_id(window, request, out);
     } else if (id == UIA_FrameworkIdPropertyId) {
-        value_put_text(out, L"Win32");
+        value_put_text(out, is_forms_control(window) ? L"WinForm" : L"Win32");
     } else if (id == UIA_ControlTypePropertyId) {
-        value_put_int(out, type);
+        value_put_int(out, frame_has_title_bar(window) ? UIA_WindowControlTypeId : UIA_PaneControlTypeId);
     } else if (id == UIA_NativeWindowHandlePropertyId) {
         value_put_int(out, (int)(INT_PTR)window);
     } else if (id == UIA_ProcessIdPropertyId && GetWindowThreadProcessId(window, &pid)) {
@@ -108,52 +125,13 @@ HRESULT window_property(HWND window, PROPERTYID id, const struct request *reques
     } else if (id == UIA_RuntimeIdPropertyId) {
         value_put(out, VALUE_INTS, (int[]){42, (int)(INT_PTR)window}, 2 * sizeof(int));
     } else if (id == UIA_BoundingRectanglePropertyId && !IsIconic(window) && GetWindowRect(window, &place)) {
-        struct UiaRect bounds = {place.left, place.top, place.right - place.left, place.bottom - place.top};
-        value_put(out, VALUE_REALS, &bounds, sizeof bounds);
-    } else if (id == UIA_IsEnabledPropertyId) {
-        value_put_bool(out, !(style & WS_DISABLED));
+        value_put_rect(out, place);
+    } else if (id == UIA_IsEnabledPropertyId || id == UIA_IsKeyboardFocusablePropertyId) {
+        value_put_bool(out, IsWindowEnabled(window));
     } else if (id == UIA_IsOffscreenPropertyId) {
         value_put_bool(out, !IsWindowVisible(window) || IsIconic(GetAncestor(window, GA_ROOT)));
-    } else if (id == UIA_IsKeyboardFocusablePropertyId) {
-        value_put_bool(out, !(style & WS_DISABLED) && type != UIA_TextControlTypeId);
     } else if (id == UIA_HasKeyboardFocusPropertyId) {
         value_put_bool(out, window_focused() == window);
-    } else if (id == UIA_IsInvokePatternAvailablePropertyId) {
-        value_put_bool(out, type == UIA_ButtonControlTypeId);
-    } else if (id == UIA_IsValuePatternAvailablePropertyId) {
-        value_put_bool(out, edit);
-    } else if (edit && (id == UIA_IsPasswordPropertyId || id == UIA_ValueIsReadOnlyPropertyId)) {
-        value_put_bool(out, style & (id == UIA_IsPasswordPropertyId ? ES_PASSWORD : ES_READONLY));
-    } else if (edit && id == UIA_ValueValuePropertyId) {
-        return style & ES_PASSWORD ? E_ACCESSDENIED : put_content(window, request, out);
     }
-    return S_OK;
-}
-
-static void focus_window(HWND window)
-{
-    DWORD own = GetCurrentThreadId(), other = GetWindowThreadProcessId(window, NULL);
-    SetForegroundWindow(GetAncestor(window, GA_ROOT));
-    AttachThreadInput(own, other, TRUE);
-    SetFocus(window);
-    AttachThreadInput(own, other, FALSE);
-}
-
-HRESULT window_call(const struct request *request, const struct value *argument)
-{
-    HWND window = request->node.window;
-    LRESULT ignored;
-    if (!IsWindowEnabled(window))
-        return (HRESULT)UIA_E_ELEMENTNOTENABLED;
-    if (!request->id || request->auto_focus)
-        focus_window(window);
-    if (request->id == UIA_InvokePatternId)
-        PostMessageW(GetParent(window), WM_COMMAND, MAKEWPARAM(GetDlgCtrlID(window), BN_CLICKED), (LPARAM)window);
-    else if (request->id == UIA_ValuePatternId && GetWindowLongW(window, GWL_STYLE) & ES_READONLY)
-        return (HRESULT)UIA_E_INVALIDOPERATION;
-    else if (request->id == UIA_ValuePatternId)
-        return transport_send(window, WM_SETTEXT, 0, (LPARAM)value_bytes(argument), request->deadline, &ignored);
-    else if (request->id)
-        return E_UNSUPPORTED;
     return S_OK;
 }

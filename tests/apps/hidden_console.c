@@ -1,0 +1,34 @@
+/* hidden-console COMMAND...: runs it on a console with no window. Under Wine, PowerShell does nothing without one. */
+#include <stdio.h>
+#include <wchar.h>
+#include <windows.h>
+
+int wmain(void)
+{
+    wchar_t *line = GetCommandLineW();
+    wchar_t *end_of_name = *line == L'"' ? wcschr(line + 1, L'"') : line;
+    wchar_t *command = wcschr(end_of_name, L' ');
+    if (!command) {
+        fputs("usage: hidden-console COMMAND [ARGUMENT...]\n", stderr);
+        return 2;
+    }
+    command += wcsspn(command, L" ");
+
+    /* The command ends when this program does. */
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
+        .BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_BREAKAWAY_OK};
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+
+    STARTUPINFOW start = {.cb = sizeof start};
+    PROCESS_INFORMATION child;
+    if (!CreateProcessW(NULL, command, NULL, NULL, FALSE, CREATE_NO_WINDOW, NULL, NULL, &start, &child)) {
+        fprintf(stderr, "hidden-console: cannot start %ls (error %lu)\n", command, GetLastError());
+        return 1;
+    }
+    AssignProcessToJobObject(job, child.hProcess);
+    DWORD exit_code = 1;
+    WaitForSingleObject(child.hProcess, INFINITE);
+    GetExitCodeProcess(child.hProcess, &exit_code);
+    return (int)exit_code;
+}

@@ -1,0 +1,79 @@
+# What every test application shares. It logs what it does to NAME.log in the current folder.
+# The scripts also run in Windows PowerShell 5.1, which reads them in the ANSI code page, so they are plain ASCII.
+$ErrorActionPreference = 'Stop'
+$stem = Join-Path $PWD ([IO.Path]::GetFileNameWithoutExtension($MyInvocation.ScriptName))
+
+function Log([string]$text) {
+    $file = [IO.FileStream]::new("$stem.log", 'Append', 'Write', 'ReadWrite')
+    $bytes = [Text.Encoding]::UTF8.GetBytes("$text`n")
+    $file.Write($bytes, 0, $bytes.Length)
+    $file.Close()
+}
+
+# A test reads the application's own data by leaving an expression in NAME.ask. Timers run after all waiting input.
+function Answer {
+    if (-not [IO.File]::Exists("$stem.ask")) { return }
+    $question = [IO.File]::ReadAllText("$stem.ask")
+    [IO.File]::Delete("$stem.ask")
+    try { $answer = "$(Invoke-Expression $question)" } catch { $answer = "failed: $_" }
+    [IO.File]::WriteAllText("$stem.draft", $answer)
+    [IO.File]::Move("$stem.draft", "$stem.answer")
+}
+
+function Use-Wpf {
+    Add-Type -AssemblyName PresentationCore, PresentationFramework, WindowsBase, System.Data
+    [Windows.Media.RenderOptions]::ProcessRenderMode = 'SoftwareOnly'
+}
+
+function Use-Forms {
+    Add-Type -AssemblyName System.Windows.Forms, System.Drawing, System.Data
+    [Windows.Forms.Application]::EnableVisualStyles()
+}
+
+# Makes a window from XAML, and a variable for each element that has a Name.
+function New-WpfWindow([string]$xaml) {
+    $namespaces = 'xmlns="http://schemas.microsoft.com/winfx/2006/xaml/presentation" ' +
+        'xmlns:x="http://schemas.microsoft.com/winfx/2006/xaml"'
+    $window = [Windows.Markup.XamlReader]::Parse(($xaml -replace '^\s*<Window', "<Window $namespaces"))
+    foreach ($found in [regex]::Matches($xaml, '\s(?:x:)?Name="(\w+)"')) {
+        $name = $found.Groups[1].Value
+        Set-Variable -Scope Script -Name $name -Value $window.FindName($name)
+    }
+    $window
+}
+
+# Data for bindings, which raises change notifications without any compiled class.
+function New-Table([string[]]$columns) {
+    $table = [Data.DataTable]::new()
+    foreach ($column in $columns) {
+        $name, $type = $column -split ':'
+        if (-not $type) { $type = 'string' }
+        [void]$table.Columns.Add($name, [type]$type)
+    }
+    , $table
+}
+
+# Adds a Windows Forms control to a parent, and makes a variable of its Name.
+function Add-Control($parent, [string]$type, [hashtable]$properties) {
+    $control = New-Object "Windows.Forms.$type" -Property $properties
+    $parent.Controls.Add($control)
+    if ($properties.Name) { Set-Variable -Scope Script -Name $properties.Name -Value $control }
+}
+
+function Show-WpfWindow($window) {
+    $timer = [Windows.Threading.DispatcherTimer]@{ Interval = [TimeSpan]::FromMilliseconds(20) }
+    $timer.add_Tick({ Answer })
+    $window.add_ContentRendered({ Log "ready $PID $([Windows.Interop.WindowInteropHelper]::new($this).Handle)" })
+    $timer.Start()
+    [void][Windows.Application]::new().Run($window)
+}
+
+function Show-Form($form) {
+    $timer = [Windows.Forms.Timer]@{ Interval = 20 }
+    $timer.add_Tick({ Answer })
+    $form.add_Shown({ Log "ready $PID $($this.Handle)" })
+    $timer.Start()
+    [Windows.Forms.Application]::Run($form)
+}
+
+trap { Log "failed $_ $($_.ScriptStackTrace)"; break }
