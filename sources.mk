@@ -87,6 +87,7 @@ BROKER_WINDOWS = \
 	service/broker/request.c \
 	service/broker/trouble.c \
 	service/broker/unelevate.c \
+	service/broker/used_windows.c \
 	service/broker/worker_start.c \
 	service/digest.c \
 	service/store/database.c \
@@ -109,7 +110,15 @@ WORKER_WINDOWS = \
 	service/worker/lifecycle.c \
 	service/worker/lookup.c \
 	service/worker/mouse.c \
-	service/worker/patterns.c \
+	service/worker/delivery.c \
+	service/worker/dialogs.c \
+	service/worker/filling.c \
+	service/worker/own_point.c \
+	service/worker/person.c \
+	service/worker/pressing.c \
+	service/worker/promotion.c \
+	service/worker/search.c \
+	service/worker/side_call.c \
 	service/worker/reader.c \
 	service/worker/reading.c \
 	service/worker/scrolling.c \
@@ -122,35 +131,44 @@ WORKER_WINDOWS = \
 
 ELEMENTS_PORTABLE = \
 	service/elements/diff.c \
-	service/elements/slug.c
+	service/elements/select/slug.c
 
 ELEMENTS_WINDOWS = \
 	service/elements/describe.c \
 	service/elements/element.c \
-	service/elements/match.c \
-	service/elements/uia.c \
-	service/elements/uia_events.c \
-	service/elements/uia_ids.c \
-	service/elements/uia_patterns.c \
-	service/elements/uia_properties.c \
+	service/elements/element_set.c \
+	service/elements/select/labels.c \
+	service/elements/select/select.c \
+	service/elements/select/sightings.c \
+	service/elements/toolkit.c \
+	service/elements/traits.c \
+	service/elements/uia/uia_children.c \
+	service/elements/ways.c \
+	service/elements/win32/win32_dates.c \
+	service/elements/uia/uia.c \
+	service/elements/uia/uia_events.c \
+	service/elements/uia/uia_ids.c \
+	service/elements/uia/uia_patterns.c \
+	service/elements/uia/uia_properties.c \
 	service/elements/walk.c \
-	service/elements/win32.c \
-	service/elements/win32_bars.c \
-	service/elements/win32_basic.c \
-	service/elements/win32_link.c \
-	service/elements/win32_lists.c \
-	service/elements/win32_msaa.c \
-	service/elements/win32_scroll.c \
-	service/elements/win32_views.c
+	service/elements/win32/win32.c \
+	service/elements/win32/win32_bars.c \
+	service/elements/win32/win32_basic.c \
+	service/elements/win32/win32_link.c \
+	service/elements/win32/win32_lists.c \
+	service/elements/win32/win32_msaa.c \
+	service/elements/win32/win32_scroll.c \
+	service/elements/win32/win32_views.c
 
 DESKTOP_WINDOWS = \
 	service/desktop/process.c \
 	service/desktop/target.c \
-	service/desktop/windows.c
+	service/desktop/top_level.c
 
 INPUT_PORTABLE = \
 	service/desktop/gesture.c \
-	service/desktop/pointer.c
+	service/desktop/pointer.c \
+	service/desktop/window_choice.c
 
 INPUT_WINDOWS = \
 	service/desktop/foreground.c \

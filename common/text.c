@@ -104,6 +104,15 @@ size_t text_utf16_length(const char *text)
     return units;
 }
 
+uint64_t text_hash(const char *text, uint64_t seed)
+{
+    uint64_t hash = (seed + 1) * 0x9E3779B97F4A7C15u;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
+    hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15u;
+    return hash ^ hash >> 29;
+}
+
 void text_mend_end(char *text)
 {
     size_t size = strlen(text);

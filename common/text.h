@@ -28,6 +28,9 @@ uint32_t text_next(const char **cursor);
 bool text_valid(const char *text);
 size_t text_utf16_length(const char *text);
 
+/* For tables; it does not resist an attacker. */
+uint64_t text_hash(const char *text, uint64_t seed);
+
 /* Drops a character that a fixed-size copy left incomplete at the end. */
 void text_mend_end(char *text);
 

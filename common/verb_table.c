@@ -8,9 +8,11 @@
 #include <limits.h>
 
 /* clang-format off */
-#define SELECTOR {"selector", OPTION_TEXT, .traits = OPTION_POSITIONAL, .help = "Slug, AutomationId, or part of a name"}
+#define SELECTOR {"selector", OPTION_TEXT, .traits = OPTION_POSITIONAL, .help = "Slug, AutomationId, name or label"}
 #define AT {"at", OPTION_TEXT, .help = "Screen point x,y in place of a selector"}
 #define STDIN {"stdin", OPTION_FLAG, .traits = OPTION_LOCAL | OPTION_NO_MCP, .help = "Read the text from standard input"}
+#define BACKGROUND {"background", OPTION_FLAG, .help = "Leave the foreground and the focus alone"}
+#define RAW {"raw", OPTION_FLAG, .traits = OPTION_NO_MCP, .help = "Also the elements outside the control view"}
 #define NEEDED (OPTION_POSITIONAL | OPTION_REQUIRED)
 #define ON_ELEMENT (VERB_APP | VERB_SELECTOR | VERB_FILTERS)
 #define ON_POINT (VERB_APP | VERB_FILTERS | VERB_MUTATES)
@@ -62,14 +64,16 @@ const struct verb verbs[] = {
         {"hide-offscreen", OPTION_FLAG, .help = "Leave out offscreen elements"},
         {"max-elements", OPTION_INTEGER, .min = 1, .max = 200000, .fallback = "20000",
          .help = "Stop after this many elements"},
+        RAW,
         {"diff", OPTION_FLAG, .help = "Only what changed since this owner last inspected the window"}}},
 
     {"search", .alias = "find", .mode = MODE_OBSERVE, .traits = ON_ELEMENT,
-     .help = "Find elements by name or AutomationId",
+     .help = "Find elements by name, label, value or AutomationId",
      .example = "search Save -a notepad --owner agent-1",
      .options = {
         SELECTOR,
-        {"max", OPTION_INTEGER, .min = 1, .max = INT_MAX, .fallback = "50", .help = "Most matches to return"}}},
+        {"max", OPTION_INTEGER, .min = 1, .max = INT_MAX, .fallback = "50", .help = "Most matches to return"},
+         RAW}},
 
     {"get-property", .mode = MODE_OBSERVE, .traits = ON_ELEMENT,
      .help = "Read an element's properties",
@@ -98,20 +102,22 @@ const struct verb verbs[] = {
         {"property", OPTION_TEXT, .alias = 'p', .help = "Compare --value with this property"}}},
 
     {"set-value", .mode = MODE_SHARED, .traits = ON_ELEMENT | VERB_MUTATES,
-     .help = "Set an element's text or number, without the keyboard",
+     .help = "Set a field's text, number, date or choice",
      .example = "set-value \"\" \"Hello\" --type Edit -a notepad --owner agent-1",
      .options = {
         SELECTOR,
         {"value", OPTION_TEXT, .traits = NEEDED | OPTION_FROM_STDIN, .help = "The new value"},
+         BACKGROUND,
         STDIN}},
 
     {"invoke", .mode = MODE_EXCLUSIVE, .traits = ON_ELEMENT | VERB_MUTATES,
-     .help = "Press, toggle, select or expand an element, without the mouse",
+     .help = "Press, toggle, select or expand an element",
      .example = "invoke OK -a winver --owner agent-1",
      .options = {
         SELECTOR,
         {"action", OPTION_WORD, .words = "invoke|select|toggle|toggle-on|toggle-off|expand|collapse",
-         .help = "Do exactly this"}}},
+         .help = "Do exactly this"},
+         BACKGROUND}},
 
     {"focus", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | VERB_FILTERS | VERB_MUTATES,
      .help = "Bring a window to the front, and give an element the focus",
@@ -170,7 +176,7 @@ const struct verb verbs[] = {
         {"keys", OPTION_TEXT, .traits = NEEDED | OPTION_FROM_STDIN, .help = "Words, key names, chords and text=LITERAL"},
         {"target", OPTION_TEXT, .help = "Focus this element first"},
         {"via", OPTION_WORD, .words = "post-message|send-input",
-         .help = "How keys travel (post-message, or send-input for XAML windows)"},
+         .help = "How keys travel (whichever the window heeds)"},
         {"verbatim", OPTION_FLAG, .help = "Type it all as literal text"},
         {"allow-system-keys", OPTION_FLAG, .help = "Allow chords such as alt+tab"},
         STDIN}},

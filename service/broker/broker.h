@@ -5,6 +5,7 @@
 #include "service/broker/ledger.h"
 #include "service/broker/pool.h"
 #include "service/broker/trouble.h"
+#include "service/broker/used_windows.h"
 
 struct broker_options {
     int64_t idle_exit_ms; /* 0 stays for good */
@@ -25,6 +26,7 @@ struct broker {
     struct pool pool;
     struct trouble *troubles;
 
+    struct used_windows used_windows;
     struct listener *listener;
     struct connection *connections;
     struct request *requests; /* in order of arrival */

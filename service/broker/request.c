@@ -64,6 +64,9 @@ void request_finish(struct request *request, cJSON *reply)
         json_set(reply, "coordination", report_coordination(request, code, now));
         report_to_journal(request, reply, now);
     }
+    HWND launched = request->targeted ? NULL : json_handle(json_get(reply, "value"), "hwnd");
+    if (launched && request->owner)
+        target_history_add(used_windows_of(&broker->used_windows, request->owner->stored.key), launched);
     if (request->recorded)
         json_set_integer(reply, "mark", broker->ledger.mark);
 
@@ -141,9 +144,9 @@ static bool resolve_target(struct request *request, struct error *error)
     if (!(request->verb->traits & VERB_APP))
         return true;
     if (request->targeted)
-        return target_renew(request->args, &request->target, error);
+        return target_renew(request->args, request->verb->traits & VERB_MUTATES, &request->target, error);
     request->targeted = true;
-    return target_resolve(request->args, request->verb->traits & VERB_MUTATES, &request->target, error);
+    return target_resolve(request->args, request->verb->traits & VERB_MUTATES, used_windows_of(&request->broker->used_windows, request->owner->stored.key), &request->target, error);
 }
 
 static void start(struct request *request, int64_t now)

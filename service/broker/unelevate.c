@@ -4,7 +4,7 @@
 #include "common/spawn.h"
 #include "common/text.h"
 #include "common/token.h"
-#include "service/desktop/windows.h"
+#include "service/desktop/top_level.h"
 
 #include <stdlib.h>
 

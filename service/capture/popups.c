@@ -1,6 +1,6 @@
 #include "service/capture/popups.h"
 
-#include "service/desktop/windows.h"
+#include "service/desktop/top_level.h"
 
 static bool belongs_to(HWND window, const struct source *main)
 {

@@ -3,7 +3,7 @@
 #include "common/clock.h"
 #include "common/wide.h"
 #include "service/desktop/input.h"
-#include "service/desktop/windows.h"
+#include "service/desktop/top_level.h"
 
 #include <stdlib.h>
 
@@ -19,15 +19,6 @@ static HWND root_of(HWND window)
     return GetAncestor(window, GA_ROOT);
 }
 
-/* Menus, drop-down lists and flyouts take input without being active, and activating one dismisses it. */
-static bool is_transient(HWND root)
-{
-    LONG style = GetWindowLongW(root, GWL_STYLE), extended = GetWindowLongW(root, GWL_EXSTYLE);
-    if (window_has_class(root, L"#32768") || (style & WS_CHILD) || (extended & WS_EX_NOACTIVATE))
-        return true;
-    return (style & WS_POPUP) && (style & WS_CAPTION) != WS_CAPTION && (extended & WS_EX_TOOLWINDOW);
-}
-
 bool foreground_holds(HWND window)
 {
     HWND root = root_of(window), front = GetForegroundWindow();
@@ -35,7 +26,7 @@ bool foreground_holds(HWND window)
         return false;
     if (root == root_of(front))
         return true;
-    return is_transient(root) && (window_pid(root) == window_pid(front) || GetAncestor(root, GA_ROOTOWNER) == front);
+    return window_is_transient(root) && (window_pid(root) == window_pid(front) || GetAncestor(root, GA_ROOTOWNER) == front);
 }
 
 static bool blame(struct error *error, enum error_code code, const char *problem, HWND other)
@@ -65,7 +56,7 @@ bool foreground_check(HWND window, struct error *error)
         return error_hint(error, "Unlock or reconnect the session, and try again.");
     }
     blame(error, ERR_FOREGROUND_NOT_TARGET, "The target window is not in the foreground; in front is", front);
-    return error_hint(error, "Deal with that window or aim at it with -w. invoke and set-value need no foreground.");
+    return error_hint(error, "Deal with that window or aim at it with -w. invoke and set-value also take --background.");
 }
 
 /* Another thread carries out each of these changes, and nothing signals it to a thread without a message loop. */
@@ -135,17 +126,13 @@ bool foreground_take(HWND window, const struct foreground_grant *grant, struct e
         return foreground_check(window, error);
     if (IsHungAppWindow(root))
         return fail_hung(error);
-    if (!IsWindowEnabled(root)) {
-        HWND dialog = GetLastActivePopup(GetAncestor(root, GA_ROOTOWNER));
-        blame(error, ERR_FOREGROUND_NOT_TARGET, "The target window is disabled and takes no input; it waits for",
-              dialog);
-        return error_hint(error, "Answer that dialog first; aim at it with -w.");
-    }
+    if (!IsWindowEnabled(root))
+        return error_set(error, ERR_FOREGROUND_NOT_TARGET, "The target window is disabled and takes no input.");
     if (!restore(root, SW_RESTORE, error))
         return false;
     if (foreground_holds(root))
         return true;
-    if (is_transient(root))
+    if (window_is_transient(root))
         root = GetAncestor(root, GA_ROOTOWNER);
 
     bool taken = activate(root);

@@ -100,21 +100,11 @@ bool input_button(struct point at, enum pointer_button physical, bool down, stru
     return input_send(&event, 1, error);
 }
 
-bool input_wheel(struct point at, int notches, bool horizontal, struct error *error)
+bool input_wheel(struct point at, bool forwards, bool horizontal, struct error *error)
 {
-    /* A wheel message carries its distance in 16 bits, so a long turn is several events. */
-    enum {
-        MOST_NOTCHES = 32767 / WHEEL_DELTA
-    };
-    while (notches) {
-        int part = max(-MOST_NOTCHES, min(notches, MOST_NOTCHES));
-        INPUT event = mouse_event_at(at, horizontal ? MOUSEEVENTF_HWHEEL : MOUSEEVENTF_WHEEL);
-        event.mi.mouseData = (DWORD)part * WHEEL_DELTA;
-        if (!input_send(&event, 1, error))
-            return false;
-        notches -= part;
-    }
-    return true;
+    INPUT event = mouse_event_at(at, horizontal ? MOUSEEVENTF_HWHEEL : MOUSEEVENTF_WHEEL);
+    event.mi.mouseData = (DWORD)(forwards ? WHEEL_DELTA : -WHEEL_DELTA);
+    return input_send(&event, 1, error);
 }
 
 bool input_release(struct point at, enum pointer_button physical, struct error *error)

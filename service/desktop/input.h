@@ -23,7 +23,7 @@ bool input_place(struct point to, struct error *error);
 /* Each of these carries its position, so a hand on the mouse cannot divert it. */
 bool input_click(struct point at, enum pointer_button physical, int count, struct error *error);
 bool input_button(struct point at, enum pointer_button physical, bool down, struct error *error);
-bool input_wheel(struct point at, int notches, bool horizontal, struct error *error);
+bool input_wheel(struct point at, bool forwards, bool horizontal, struct error *error); /* one notch */
 
 /* Does nothing if the button is up. */
 bool input_release(struct point at, enum pointer_button physical, struct error *error);

@@ -155,20 +155,3 @@ bool keyboard_post_text(HWND window, const char **text, struct error *error)
     }
     return true;
 }
-
-bool keyboard_ignores_posts(HWND window)
-{
-    static const wchar_t *const marks[] = {L"WinUI",
-                                           L"Xaml",
-                                           L"Windows.UI.Core.CoreWindow",
-                                           L"Microsoft.UI.Content",
-                                           L"DesktopWindowContentBridge",
-                                           L"ApplicationFrameWindow",
-                                           L"InputSite"};
-    wchar_t name[256] = L"";
-    GetClassNameW(window, name, ARRAYSIZE(name));
-    for (size_t i = 0; i < ARRAYSIZE(marks); i++)
-        if (wcsstr(name, marks[i]))
-            return true;
-    return false;
-}

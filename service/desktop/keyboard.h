@@ -33,6 +33,3 @@ bool keyboard_post_chord(const struct keyboard *keyboard, HWND window, const str
 
 /* Posts one batch, and moves `*text` past what was posted. */
 bool keyboard_post_text(HWND window, const char **text, struct error *error);
-
-/* XAML reads the input queue and ignores posted keys. */
-bool keyboard_ignores_posts(HWND window);

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/text.h"
 #include "common/wide.h"
+#include "service/desktop/window_choice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,62 +136,118 @@ static void keep_windows_of(struct window_list *windows, DWORD pid)
     windows->count = kept;
 }
 
-/* Lists each process that has a titled window among these, and returns how many there are. */
-static size_t list_titled_processes(const struct window_list *windows, DWORD *last, struct buffer *lines)
+void target_history_add(struct target_history *history, HWND window)
 {
-    struct window_list listed = {0};
+    HWND family = window_family(GetAncestor(window, GA_ROOT));
+    size_t at = 0;
+    while (at < TARGET_HISTORY_LENGTH - 1 && history->used[at].window != family)
+        at++;
+    memmove(&history->used[1], &history->used[0], at * sizeof history->used[0]);
+    history->used[0].window = family;
+    history->used[0].generation = window_generation(family);
+}
+
+static int recency_of(HWND family, const struct target_history *history)
+{
+    for (int i = 0; i < TARGET_HISTORY_LENGTH; i++)
+        if (history->used[i].window == family && history->used[i].generation == window_generation(family))
+            return TARGET_HISTORY_LENGTH - i;
+    return 0;
+}
+
+static bool has_title(HWND window)
+{
+    wchar_t start[2];
+    return InternalGetWindowText(window, start, COUNT_OF(start)) > 0;
+}
+
+/* A modal dialog that has no owner belongs with the window that it disables. */
+static HWND family_among(const struct window_list *windows, HWND window)
+{
+    HWND family = window_family(window);
+    for (size_t i = 0; i < windows->count; i++)
+        if (!IsWindowEnabled(windows->items[i]) && window_blocking_dialog(windows->items[i]) == family)
+            return window_family(windows->items[i]);
+    return family;
+}
+
+static struct window_candidate *describe_candidates(const struct window_list *windows,
+                                                    const struct target_history *history)
+{
+    struct window_candidate *candidates = memory_new(windows->count, sizeof *candidates);
+    HWND front = GetForegroundWindow();
     for (size_t i = 0; i < windows->count; i++) {
-        HWND window = windows->items[i];
-        DWORD pid = window_app_pid(window);
+        HWND window = windows->items[i], family = family_among(windows, window);
+        candidates[i] = (struct window_candidate){.window = (uintptr_t)window,
+                                                  .family = (uintptr_t)family,
+                                                  .pid = window_app_pid(window),
+                                                  .family_counts = window_is_main(family) && has_title(family),
+                                                  .is_popup = window_is_transient(window),
+                                                  .enabled = IsWindowEnabled(window),
+                                                  .in_front = window == front,
+                                                  .area = window_area(window),
+                                                  .recency = recency_of(family, history)};
+    }
+    return candidates;
+}
+
+static bool fail_ambiguous(const struct window_candidate *candidates, size_t count, const char *app,
+                           struct error *error)
+{
+    struct buffer lines = {0};
+    bool several_processes = false;
+    for (size_t i = 0; i < count; i++) {
+        HWND window = (HWND)(uintptr_t)candidates[i].window;
         char *title = window_title(window);
-        bool repeated = false;
-        for (size_t j = 0; j < listed.count; j++)
-            repeated |= window_app_pid(listed.items[j]) == pid;
-        if (*title && !repeated) {
-            window_list_add(&listed, window);
-            *last = pid;
-            buffer_printf(lines, "\n  PID %lu (HWND %lu): \"", pid, HandleToULong(window));
-            text_add_line(lines, title, 80);
-            buffer_add(lines, "\"");
+        several_processes |= candidates[i].pid != candidates[0].pid;
+        if (*title) {
+            buffer_printf(&lines, "\n  PID %lu (HWND %lu): \"", (DWORD)candidates[i].pid, HandleToULong(window));
+            text_add_line(&lines, title, 80);
+            buffer_add(&lines, "\"");
         }
         free(title);
     }
-    size_t count = listed.count;
-    window_list_free(&listed);
-    return count;
-}
-
-static bool settle_process(struct matches *found, const char *app, bool for_mutation, struct error *error)
-{
-    if (found->how != MATCH_TITLE && found->process_count == 1)
-        return true;
-    struct buffer lines = {0};
-    size_t count = list_titled_processes(&found->windows, &found->first_pid, &lines);
-    bool settled = count <= 1 || (found->how == MATCH_TITLE && !for_mutation);
-    if (count == 0)
-        found->how = MATCH_NOTHING;
-    if (count == 1)
-        keep_windows_of(&found->windows, found->first_pid);
-    if (!settled) {
-        error_set(error, ERR_AMBIGUOUS_APP, "Multiple processes match '%s':%s", app, lines.data);
-        error_hint(error, "Name one with -a PID or -w HWND. Another may be another agent's copy.");
-    }
+    error_set(error, ERR_AMBIGUOUS_APP, "Multiple %s match '%s':%s", several_processes ? "processes" : "windows", app,
+              buffer_text(&lines));
     buffer_free(&lines);
-    return settled;
+    return error_hint(error, "Name one with -w HWND; -a then keeps to it. Another may be another agent's.");
 }
 
-static void choose_window(const struct window_list *windows, struct target *target)
+static void note_choice(const struct window_candidate *chosen, enum window_reason reason, size_t count,
+                        struct target *target)
 {
-    HWND foreground = windows->count > 1 ? GetForegroundWindow() : NULL;
-    target->window = window_list_has(windows, foreground) ? foreground : NULL;
-    bool in_front = target->window != NULL;
-    for (size_t i = 0; i < windows->count && !in_front; i++)
-        if (!target->window || window_area(windows->items[i]) > window_area(target->window))
-            target->window = windows->items[i];
+    const char *why = chosen->in_front ? "foreground" : "largest";
+    if (reason == WINDOW_LAST_USED)
+        why = "last used";
+    else if (!chosen->in_front && chosen->window != chosen->family)
+        why = "dialog";
+    snprintf(target->note, sizeof target->note, "Auto-selected HWND %lu (%s) from %zu windows. Use -w to choose.",
+             HandleToULong(target->window), why, count);
+}
+
+static bool choose_window(const struct window_list *windows, const cJSON *args, enum window_guess guess,
+                          struct target_history *history, struct target *target, struct error *error)
+{
+    struct window_choice choice = {.reason = WINDOW_ONLY_FAMILY};
+    struct window_candidate *candidates = windows->count > 1 ? describe_candidates(windows, history) : NULL;
+    if (candidates)
+        choice = window_choose(candidates, windows->count, guess);
+    if (choice.reason == WINDOW_AMBIGUOUS) {
+        fail_ambiguous(candidates, windows->count, json_text(args, "app"), error);
+        free(candidates);
+        return false;
+    }
+    target->window = windows->count ? windows->items[choice.index] : NULL;
     target->generation = target->window ? window_generation(target->window) : 0;
-    if (windows->count > 1)
-        snprintf(target->note, sizeof target->note, "Auto-selected HWND %lu (%s) from %zu windows. Use -w to choose.",
-                 HandleToULong(target->window), in_front ? "foreground" : "largest", windows->count);
+    target->family = target->window ? window_family(target->window) : NULL;
+    if (candidates) {
+        target->family = (HWND)(uintptr_t)candidates[choice.index].family;
+        note_choice(&candidates[choice.index], choice.reason, windows->count, target);
+    }
+    if (target->window && choice.reason != WINDOW_GUESSED)
+        target_history_add(history, target->family);
+    free(candidates);
+    return true;
 }
 
 bool target_from_window(HWND window, struct target *target, struct error *error)
@@ -211,24 +268,45 @@ static bool fail_no_app(const char *app, struct error *error)
     return error_hint(error, "Run 'winapp-ui list-windows' to see what is open.");
 }
 
-bool target_resolve(const cJSON *args, bool for_mutation, struct target *target, struct error *error)
+/* Of several processes, those without a titled window are helpers, such as a browser's. */
+static bool shows_a_title(const struct window_list *windows)
 {
-    if (json_integer(args, "window") > 0)
-        return target_from_window(json_handle(args, "window"), target, error);
+    for (size_t i = 0; i < windows->count; i++)
+        if (has_title(windows->items[i]))
+            return true;
+    return false;
+}
 
+static bool resolve_app(const cJSON *args, bool for_mutation, const struct matches *found,
+                        struct target_history *history, struct target *target, struct error *error)
+{
     const char *app = json_text_or(args, "app", "");
-    struct matches found = find_matches(app);
-    *target = (struct target){.by_title = found.how == MATCH_TITLE};
-    bool resolved = found.how == MATCH_NOTHING || settle_process(&found, app, for_mutation, error);
-    if (resolved && found.how != MATCH_NOTHING) {
-        if (found.how == MATCH_PART_OF_NAME)
-            snprintf(target->note, sizeof target->note, "Matched part of a process name (PID %lu).", found.first_pid);
-        choose_window(&found.windows, target);
-        if (!process_identify(target->window ? window_app_pid(target->window) : found.first_pid, &target->process))
-            found.how = MATCH_NOTHING;
+    enum window_guess guess = found->how == MATCH_TITLE ? GUESS_ANYTHING : GUESS_WITHIN_PROCESS;
+    *target = (struct target){.by_title = found->how == MATCH_TITLE};
+    if (found->how == MATCH_NOTHING || (found->process_count > 1 && !shows_a_title(&found->windows)))
+        return fail_no_app(app, error);
+    if (!choose_window(&found->windows, args, for_mutation ? GUESS_NOTHING : guess, history, target, error))
+        return false;
+    if (!process_identify(target->window ? window_app_pid(target->window) : found->first_pid, &target->process))
+        return fail_no_app(app, error);
+    if (found->how == MATCH_PART_OF_NAME && !*target->note)
+        snprintf(target->note, sizeof target->note, "Matched part of a process name (PID %lu).", target->process.pid);
+    return true;
+}
+
+bool target_resolve(const cJSON *args, bool for_mutation, struct target_history *history, struct target *target,
+                    struct error *error)
+{
+    if (json_integer(args, "window") > 0) {
+        if (!target_from_window(json_handle(args, "window"), target, error))
+            return false;
+        target_history_add(history, target->window);
+        return true;
     }
+    struct matches found = find_matches(json_text_or(args, "app", ""));
+    bool resolved = resolve_app(args, for_mutation, &found, history, target, error);
     window_list_free(&found.windows);
-    return resolved && (found.how != MATCH_NOTHING || fail_no_app(app, error));
+    return resolved;
 }
 
 static bool fail_gone(struct error *error)
@@ -246,7 +324,7 @@ bool target_check(const struct target *target, struct error *error)
     return (window_stands && process_alive(target->process)) || fail_gone(error);
 }
 
-bool target_renew(const cJSON *args, struct target *target, struct error *error)
+bool target_renew(const cJSON *args, bool for_mutation, struct target *target, struct error *error)
 {
     if (target->is_explicit)
         return target_check(target, error);
@@ -260,10 +338,14 @@ bool target_renew(const cJSON *args, struct target *target, struct error *error)
         if (!target->by_title || title_contains(windows.items[i], json_text(args, "app")))
             windows.items[kept++] = windows.items[i];
     windows.count = kept;
+    struct target_history history = {0};
+    if (IsWindow(target->family))
+        target_history_add(&history, target->family);
+    bool chosen = true;
     if (kept || !target->by_title)
-        choose_window(&windows, target);
+        chosen = choose_window(&windows, args, for_mutation ? GUESS_NOTHING : GUESS_ANYTHING, &history, target, error);
     window_list_free(&windows);
-    return target_check(target, error);
+    return chosen && target_check(target, error);
 }
 
 static void set_wide_integer(cJSON *json, const char *name, uint64_t value)
@@ -278,6 +360,7 @@ cJSON *target_to_json(const struct target *target)
 {
     cJSON *json = cJSON_CreateObject();
     json_set_handle(json, "hwnd", target->window);
+    json_set_handle(json, "family", target->family);
     json_set_integer(json, "pid", target->process.pid);
     set_wide_integer(json, "started", target->process.started);
     set_wide_integer(json, "generation", target->generation);
@@ -291,6 +374,7 @@ void target_from_json(const cJSON *json, struct target *target)
 {
     *target = (struct target){
         .window = json_handle(json, "hwnd"),
+        .family = json_handle(json, "family"),
         .generation = strtoull(json_text_or(json, "generation", ""), NULL, 16),
         .process = {(DWORD)json_integer(json, "pid"), strtoull(json_text_or(json, "started", ""), NULL, 16)},
         .is_explicit = json_flag(json, "explicit"),

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "service/desktop/process.h"
-#include "service/desktop/windows.h"
+#include "service/desktop/top_level.h"
 
 struct target {
     HWND window; /* NULL while the process has none */
+    HWND family; /* the main window that it belongs to */
     uint64_t generation;
     struct process_id process;
     bool is_explicit; /* named by --window: lookups stay inside that window */
@@ -13,12 +14,30 @@ struct target {
     char note[200]; /* how the choice was made, where there was one */
 };
 
-/* `for_mutation` refuses to choose between processes: one of them may be another agent's. */
-bool target_resolve(const cJSON *args, bool for_mutation, struct target *target, struct error *error);
+enum {
+    TARGET_HISTORY_LENGTH = 8
+};
+
+/* The main windows that one owner has used, latest first. Starts zeroed. */
+struct target_history {
+    struct {
+        HWND window;
+        uint64_t generation;
+    } used[TARGET_HISTORY_LENGTH];
+};
+
+void target_history_add(struct target_history *history, HWND window);
+
+/*
+ * Among several main windows it takes the one in `history`, and adds its choice there unless that was a guess.
+ * `for_mutation` refuses to guess: another may be another agent's.
+ */
+bool target_resolve(const cJSON *args, bool for_mutation, struct target_history *history, struct target *target,
+                    struct error *error);
 bool target_from_window(HWND window, struct target *target, struct error *error);
 
-/* After a wait: the same process, and for --window the same window. Otherwise the window is chosen afresh. */
-bool target_renew(const cJSON *args, struct target *target, struct error *error);
+/* After a wait: the same process, and for --window the same window. Otherwise it is chosen afresh in its family. */
+bool target_renew(const cJSON *args, bool for_mutation, struct target *target, struct error *error);
 
 /* Fails with stale_element unless the window and its process are still the ones that were resolved. */
 bool target_check(const struct target *target, struct error *error);

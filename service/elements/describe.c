@@ -1,13 +1,15 @@
 #include "service/elements/describe.h"
 
 #include "common/text.h"
+#include "common/wide.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     LINE_NAME_LENGTH = 80,
-    LINE_VALUE_LENGTH = 60
+    LINE_VALUE_LENGTH = 60,
+    PROXY_VALUE_LENGTH = 4000
 };
 
 static const char *const toggle_names[] = {"Off", "On", "Indeterminate"};
@@ -95,11 +97,16 @@ void describe_line(struct buffer *out, const cJSON *element, bool brief)
                       json_int(element, "height"));
 }
 
+/* Leaves *text alone if it is set, and NULL if the element has none. */
 static bool read_text_if(struct element *element, unsigned pattern, enum element_text which, char **text,
                          struct error *error)
 {
-    if (*text || !(element->patterns & pattern) || !element->provider->ops->read_text(element, which, text, error))
-        return *text || !(element->patterns & pattern);
+    if (*text || !(element->patterns & pattern))
+        return true;
+    if (!element->provider->ops->read_text(element, which, text, error))
+        return false;
+    if (*text && which == TEXT_DOCUMENT)
+        describe_trim_document(*text, element);
     if (text_empty(*text)) {
         free(*text);
         *text = NULL;
@@ -107,11 +114,37 @@ static bool read_text_if(struct element *element, unsigned pattern, enum element
     return true;
 }
 
+void describe_trim_document(char *text, const struct element *element)
+{
+    /* Chromium puts U+FFFC where an empty field has no text (ax_position.h). */
+    if (text_equal(text, "\xef\xbf\xbc"))
+        *text = '\0';
+    /* A rich edit's last paragraph has a mark that nobody typed (FlaUI/FlaUI#104). */
+    size_t length = strlen(text);
+    if (element->type != CONTROL_DOCUMENT || !wide_text_contains(element->class_name, "Rich"))
+        return;
+    if (length >= 2 && text_equal(text + length - 2, "\r\n"))
+        text[length - 2] = '\0';
+    else if (length >= 1 && text[length - 1] == '\r')
+        text[length - 1] = '\0';
+}
+
+/* A field's Value is its text exactly, but a page's is its address, and Windows' proxy cuts a long one short. */
+static bool value_is_the_text(const struct element *element)
+{
+    return (element->patterns & PATTERN_VALUE) && element->type != CONTROL_DOCUMENT && !element->value_failed &&
+           *element->value && strlen(element->value) < PROXY_VALUE_LENGTH;
+}
+
 bool describe_value(struct element *element, char **value, struct error *error)
 {
-    *value = element->password ? text_copy(describe_masked_value(element)) : NULL;
+    *value = element->password || value_is_the_text(element) ? text_copy(describe_masked_value(element)) : NULL;
     if (!read_text_if(element, PATTERN_TEXT, TEXT_DOCUMENT, value, error))
         return false;
+    if (!*value && element->value_failed) {
+        error_set(error, ERR_READ_FAILED, "The application gave an error for the value of %s.", element_slug(element));
+        return error_hint(error, "Try again, or read it with --provider win32.");
+    }
     if (!*value && *element->value)
         *value = text_copy(element->value);
     if (!*value && (element->patterns & PATTERN_TOGGLE))
@@ -215,4 +248,16 @@ cJSON *describe_properties(struct element *element, const char *only, struct err
     json_set_text(one, only, json_text(properties, only));
     cJSON_Delete(properties);
     return one;
+}
+
+bool describe_fail_no_choice(struct element *control, const struct element_list *choices, struct error *error)
+{
+    struct buffer names = {0};
+    for (size_t i = 0; i < choices->count && i < DESCRIBED_CHOICES; i++)
+        add_quoted(&names, "", choices->items[i]->name, LINE_VALUE_LENGTH);
+    bool more = choices->count > DESCRIBED_CHOICES || control->children_virtual;
+    error_set(error, ERR_ACTION_REFUSED, "%s has no such item. Its choices are:%s%s", element_slug(control),
+              choices->count ? names.data : " none", more ? " and more" : "");
+    buffer_free(&names);
+    return error_hint(error, "Give the whole name of one.");
 }

@@ -4,6 +4,7 @@
 #include "service/elements/element.h"
 
 enum {
+    DESCRIBED_CHOICES = 20,
     VALUE_MAX_CHARACTERS = 4 * 1024 * 1024,
     LISTED_TEXT_MAX_BYTES = 16 * 1024
 };
@@ -17,6 +18,9 @@ void describe_line(struct buffer *out, const cJSON *element, bool brief);
 /* What get-value gives, for the caller to free; *value is NULL if there is nothing. */
 bool describe_value(struct element *element, char **value, struct error *error);
 
+/* Drops, in place, what the Text pattern adds to a document's text. */
+void describe_trim_document(char *text, const struct element *element);
+
 /* What get-property gives: all, or only `only`. NULL on failure. */
 cJSON *describe_properties(struct element *element, const char *only, struct error *error);
 
@@ -25,3 +29,6 @@ const char *describe_masked_value(const struct element *element);
 
 /* Sets a text cut to `limit` bytes, or nothing for an empty one. True if it was cut. */
 bool describe_set_cut_text(cJSON *object, const char *name, const char *text, size_t limit);
+
+/* Fails with action_refused, and lists what a list or a drop-down offers. */
+bool describe_fail_no_choice(struct element *control, const struct element_list *choices, struct error *error);

@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "common/text.h"
+#include "service/elements/select/sightings.h"
 
 #include <stdlib.h>
 
@@ -38,6 +39,7 @@ struct element *element_copy(const struct element *element, struct provider *pro
     copy->selector = NULL;
     copy->children = (struct element_list){0};
     copy->children_read = copy->children_cut = copy->children_loop = copy->children_virtual = copy->has_more = false;
+    copy->children_failed = copy->children_opaque = false;
     copy->kinship = CHILDREN_UNKNOWN;
     return copy;
 }
@@ -55,14 +57,30 @@ void element_free(struct element *element)
     free(element);
 }
 
+void element_adopt(struct element *parent, struct element *child, size_t index)
+{
+    child->parent = parent;
+    child->raw = parent->raw;
+    child->in_rows = parent->in_rows || element_holds_rows(parent);
+    child->in_grid = parent->in_grid || (child->in_rows && (parent->patterns & PATTERN_GRID));
+    child->in_title_bar = parent->in_title_bar || child->type == CONTROL_TITLE_BAR;
+    if (child->identity)
+        return;
+    /* Without a runtime id, its place is all that tells it from its namesakes. */
+    int parts[] = {(int)(parent->identity >> 32), (int)parent->identity, (int)index, child->type};
+    element_set_runtime_id(child, parts, COUNT_OF(parts));
+}
+
 void element_set_runtime_id(struct element *element, const int *parts, size_t count)
 {
+    if (!count)
+        return;
     uint64_t hash = 0xCBF29CE484222325u;
     for (size_t i = 0; i < count; i++) {
         hash = (hash ^ (uint32_t)parts[i]) * 0x9E3779B97F4A7C15u;
         hash ^= hash >> 29;
     }
-    element->identity = count ? hash | 1 : 0;
+    element->identity = hash | 1;
     element->slug_hash = slug_hash(parts, count);
 }
 
@@ -77,7 +95,9 @@ bool element_refresh(struct element *element, struct error *error)
 {
     element->has_state = false;
     element->slug[0] = '\0';
-    return element->provider->ops->refresh(element, error) && element_read_state(element, error);
+    if (!element->provider->ops->refresh(element, error))
+        return false;
+    return element_read_state(element, error);
 }
 
 enum delivery element_act(struct element *element, const struct action_request *request, struct error *error)
@@ -85,32 +105,30 @@ enum delivery element_act(struct element *element, const struct action_request *
     return element->provider->ops->act(element, request, error);
 }
 
-bool element_focus(struct element *element, struct error *error)
+void element_spell_slug(const struct element *element, bool long_form, char slug[SLUG_SIZE])
 {
-    return element_act(element, &(struct action_request){ACTION_FOCUS}, error) == DELIVERY_DONE;
+    const char *id = element_has_lasting_id(element) ? element->automation_id : "";
+    slug_format(element->type, id, element->name, element->slug_hash, slug);
+    if (long_form)
+        slug_lengthen(slug, (uint16_t)(element->identity >> 48));
 }
 
 const char *element_slug(struct element *element)
 {
-    if (!element->slug[0])
-        slug_format(element->type, element->automation_id, element->name, element->slug_hash, element->slug);
+    struct sighting sighting = {element->identity, element->in_rows};
+    if (element->slug[0])
+        return element->slug;
+    element_spell_slug(element, false, element->slug);
+    if (!sightings_claim_slug(element->slug, sighting)) {
+        element_spell_slug(element, true, element->slug);
+        sightings_claim_slug(element->slug, sighting);
+    }
     return element->slug;
 }
 
 const char *element_selector(struct element *element)
 {
     return element->selector ? element->selector : element_slug(element);
-}
-
-bool element_invokable(const struct element *element)
-{
-    bool expands = (element->patterns & PATTERN_EXPAND) && element->expand <= EXPAND_EXPANDED;
-    return expands || (element->patterns & (PATTERN_INVOKE | PATTERN_TOGGLE | PATTERN_SELECTION_ITEM));
-}
-
-bool element_interactive(const struct element *element)
-{
-    return element_invokable(element) || control_type(element->type)->interactive;
 }
 
 bool element_fail_stale(struct error *error)

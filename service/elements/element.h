@@ -3,7 +3,8 @@
 
 #include "common/control_types.h"
 #include "common/json.h"
-#include "service/elements/slug.h"
+#include "service/elements/select/slug.h"
+#include "service/elements/toolkit.h"
 
 #include <windows.h>
 
@@ -21,6 +22,7 @@ enum pattern {
     PATTERN_LEGACY = 1 << 10,
     PATTERN_ITEM_CONTAINER = 1 << 11,
     PATTERN_VIRTUALIZED = 1 << 12,
+    PATTERN_GRID = 1 << 13,
     PATTERNS_INVOKABLE = PATTERN_INVOKE | PATTERN_TOGGLE | PATTERN_SELECTION_ITEM | PATTERN_EXPAND
 };
 
@@ -52,6 +54,7 @@ enum action {
     ACTION_SET_VALUE,
     ACTION_SET_RANGE,
     ACTION_SET_LEGACY,
+    ACTION_CHOOSE, /* the item of a classic combo box whose index is `number` */
     ACTION_FOCUS,
     ACTION_SCROLL_TO,
     ACTION_SCROLL_INTO_VIEW,
@@ -78,6 +81,12 @@ struct element_list {
     size_t count, capacity;
 };
 
+/* Starts zeroed. */
+struct element_set {
+    uint64_t *keys;
+    size_t count, capacity;
+};
+
 struct element {
     struct provider *provider;
     void *native;
@@ -88,13 +97,17 @@ struct element {
     int type;
     char *name, *automation_id, *class_name; /* never NULL */
     RECT bounds;
-    unsigned patterns;
-    bool enabled, offscreen, password, focused, focusable;
+    enum toolkit toolkit;
+    bool offscreen, minimized;
+    bool name_failed; /* the provider gave an error for its name or its AutomationId */
     enum kinship kinship; /* spares a round trip */
 
-    /* The state of its patterns, once `has_state` is set. A password's value is never read. */
+    /* Its state, once `has_state` is set. Before that only PATTERN_GRID is known. A password's value is never read. */
     bool has_state;
+    unsigned patterns;
+    bool enabled, password, focused, focusable;
     char *value;
+    bool value_failed;
     bool read_only, selected, scrolls_across, scrolls_down;
     enum toggle_state toggle;
     enum expand_state expand;
@@ -107,6 +120,13 @@ struct element {
     bool children_cut;     /* `children` is only the first of them */
     bool children_loop;    /* its last child leads back to an earlier one */
     bool children_virtual; /* `children` is the part of a long list that is in view */
+    bool children_failed;  /* the provider gave an error for some of them */
+    bool children_opaque;  /* this provider cannot see them */
+    int row_count, column_count; /* of a container that virtualizes them, where it tells; else 0 */
+    bool raw;              /* its children are those of the raw view */
+    bool in_rows;          /* it is inside a list, a tree or a grid */
+    bool in_grid; /* in rows that have the Grid pattern */
+    bool in_title_bar;
     bool has_more;         /* the last walk left some of its children out */
     int depth;
     char slug[SLUG_SIZE];
@@ -121,17 +141,25 @@ enum element_text {
     TEXT_HELP
 };
 
+struct children_request {
+    size_t limit; /* of all its children, earlier ones included */
+    int64_t until;
+    bool with_state; /* the caller will want it */
+};
+
 struct provider_ops {
     const char *name;
+    bool has_raw_view;
     struct element *(*from_window)(struct provider *provider, HWND window, struct error *error);
 
-    /* Appends at most `limit` children, fewer if `until` comes first, and sets parent->children_cut if any are left. */
-    bool (*children)(struct element *parent, size_t limit, int64_t until, struct element_list *children,
-                     struct error *error);
+    /* Adds to parent->children, after any that it has, and sets the parent's flags for what is left out. */
+    bool (*children)(struct element *parent, const struct children_request *request, struct error *error);
 
-    /* These two succeed with NULL where there is no such element. */
+    /* These three succeed with NULL where there is no such element. */
     bool (*parent)(struct element *child, struct element **parent, struct error *error);
     bool (*focused)(struct provider *provider, struct element **focused, struct error *error);
+    /* What a press at `point` would reach. `near_by` is the element that is aimed at. */
+    bool (*at_point)(struct element *near_by, POINT point, struct element **hit, struct error *error);
 
     /* Appends items that have `text` as their whole name or id: two at most, which is enough to show ambiguity. */
     bool (*find_virtual)(struct element *container, const char *text, struct element_list *items, struct error *error);
@@ -166,6 +194,9 @@ void element_free(struct element *element);
 
 /* Replaces a text field with `text`, which it takes; NULL becomes "". */
 void element_set_text(char **field, char *text);
+/* Makes it the parent's child number `index`, with all that a child inherits. */
+void element_adopt(struct element *parent, struct element *child, size_t index);
+
 void element_set_runtime_id(struct element *element, const int *parts, size_t count);
 
 /* Reads it again, state included. Fails with stale_element once it is gone. */
@@ -173,15 +204,24 @@ bool element_refresh(struct element *element, struct error *error);
 bool element_read_state(struct element *element, struct error *error);
 enum delivery element_act(struct element *element, const struct action_request *request, struct error *error);
 
-/* Gives it the keyboard focus. Its window should be in front already. */
-bool element_focus(struct element *element, struct error *error);
-
+/* A slug that no other element has been given. */
 const char *element_slug(struct element *element);
+void element_spell_slug(const struct element *element, bool long_form, char slug[SLUG_SIZE]);
 
 /* The promoted selector if it has one, else its slug. */
 const char *element_selector(struct element *element);
+/* traits.c */
 bool element_invokable(const struct element *element);
 bool element_interactive(const struct element *element);
+bool element_holds_rows(const struct element *element);
+bool element_is_row(const struct element *element);
+bool element_is_area(const struct element *element); /* its children are things of their own, and not its parts */
+bool element_is_date_picker(const struct element *element); /* the classic control */
+bool element_encloses(const struct element *outer, const struct element *inner);
+bool element_has_lasting_id(const struct element *element); /* no row number, hash code or window handle */
+
+/* Invisible, and not merely scrolled away or minimized. Needs the state of its ancestors. */
+bool element_hidden(const struct element *element);
 
 bool element_fail_stale(struct error *error);
 bool element_fail_not_responding(struct error *error);
@@ -190,3 +230,9 @@ void element_list_add(struct element_list *list, struct element *element);
 
 /* Frees the elements too; a list that only borrows them frees `items`. */
 void element_list_free(struct element_list *list);
+
+/* element_set.c. Adding gives false for a member. */
+bool element_same(const struct element *a, const struct element *b);
+bool element_set_add(struct element_set *set, const struct element *element);
+bool element_set_has(const struct element_set *set, const struct element *element);
+void element_set_free(struct element_set *set);

@@ -1,104 +1,19 @@
 #include "service/worker/action.h"
 
 #include "common/clock.h"
-#include "common/memory.h"
 #include "common/text.h"
+#include "common/wide.h"
+#include "service/worker/delivery.h"
 #include "service/worker/reader.h"
 
 #include <math.h>
-#include <objbase.h>
+#include <ole2.h>
 #include <stdlib.h>
 
 enum {
     READBACK_MS = 1000,
-    READBACK_POLL_MS = 20,
-    MODAL_PATIENCE_MS = 300,
-    MODAL_POLL_MS = 25
+    READBACK_POLL_MS = 20
 };
-
-/* A provider call on a thread of its own. Whichever side finishes last frees it. */
-struct side_call {
-    volatile LONG references;
-    HANDLE returned;
-    struct reader *reader;
-    struct element *element;
-    struct action_request request;
-    enum delivery delivery;
-    struct error error;
-};
-
-static void release_side_call(struct side_call *side)
-{
-    if (InterlockedDecrement(&side->references) == 0) {
-        element_free(side->element);
-        InterlockedDecrement(&side->reader->borrowers);
-        CloseHandle(side->returned);
-        free(side);
-    }
-}
-
-static void CALLBACK run_side_call(PTP_CALLBACK_INSTANCE instance, void *context)
-{
-    struct side_call *side = context;
-    CallbackMayRunLong(instance);
-    HRESULT apartment = CoInitializeEx(NULL, COINIT_MULTITHREADED);
-    side->delivery = element_act(side->element, &side->request, &side->error);
-    SetEvent(side->returned);
-    release_side_call(side);
-    if (SUCCEEDED(apartment))
-        CoUninitialize();
-}
-
-static bool report_new_window(struct call *call, const struct window_list *before)
-{
-    struct window_list now = windows_beside(NULL, call->target.process.pid);
-    HWND opened = NULL;
-    for (size_t i = 0; i < now.count && !opened; i++)
-        if (!window_list_has(before, now.items[i]) && !window_has_class(now.items[i], L"tooltips_class32") &&
-            !window_has_class(now.items[i], L"SysShadow"))
-            opened = now.items[i];
-    window_list_free(&now);
-    if (!opened)
-        return false;
-    const char *title = call_own(call, window_title(opened));
-    cJSON *json = json_set(call->result, "openedWindow", cJSON_CreateObject());
-    json_set_handle(json, "hwnd", opened);
-    json_set_filled(json, "title", title);
-    json_set_text(json, "label", window_label(opened));
-    call_note(call, "It opened HWND %lu: \"%s\" (%s)", HandleToULong(opened), call_one_line(call, title),
-              window_label(opened));
-    return true;
-}
-
-/* A synchronous provider returns from Invoke only when the modal dialog that it opened has closed. */
-static enum delivery call_watching_for_dialog(struct call *call, struct element *element,
-                                              const struct action_request *request)
-{
-    struct window_list before = windows_beside(NULL, call->target.process.pid);
-    struct side_call *side = memory_new(1, sizeof *side);
-    *side = (struct side_call){2, CreateEventW(NULL, TRUE, FALSE, NULL), call->reader,
-                               .element = element_copy(element, element->provider), .request = {request->action}};
-    InterlockedIncrement(&call->reader->borrowers);
-    if (!side->returned || !TrySubmitThreadpoolCallback(run_side_call, side, NULL)) {
-        side->references = 1;
-        release_side_call(side);
-        window_list_free(&before);
-        error_set(&call->error, ERR_INTERNAL, "The worker cannot start a thread.");
-        return DELIVERY_REFUSED;
-    }
-
-    DWORD wait = MODAL_PATIENCE_MS;
-    for (; !call->retire && WaitForSingleObject(side->returned, wait) == WAIT_TIMEOUT; wait = MODAL_POLL_MS)
-        call->retire = report_new_window(call, &before);
-    enum delivery delivery = call->retire ? DELIVERY_DONE : side->delivery;
-    if (delivery != DELIVERY_DONE)
-        call->error = side->error;
-    else if (!call->retire)
-        report_new_window(call, &before);
-    release_side_call(side);
-    window_list_free(&before);
-    return delivery;
-}
 
 static bool same_but_for_line_ends(const char *a, const char *b)
 {
@@ -110,6 +25,27 @@ static bool same_but_for_line_ends(const char *a, const char *b)
         b += 1 + (*b == '\r' && b[1] == '\n');
     }
     return *a == *b;
+}
+
+static bool read_day(const char *text, double *day)
+{
+    wchar_t *wide = wide_from_text(text);
+    HRESULT result = VarDateFromStr(wide, LOCALE_USER_DEFAULT, VAR_DATEVALUEONLY, day);
+    free(wide);
+    return SUCCEEDED(result);
+}
+
+/* A control may spell the same choice, date or number in its own way. */
+static bool shows(const struct element *element, const char *text)
+{
+    double wanted, actual;
+    if (same_but_for_line_ends(element->value, text))
+        return true;
+    if (element->type == CONTROL_COMBO_BOX || text_is_word(text, "true") || text_is_word(text, "false"))
+        return element->type != CONTROL_EDIT && wide_texts_match(element->value, text);
+    if (text_equal(element->class_name, "DatePicker"))
+        return read_day(text, &wanted) && read_day(element->value, &actual) && wanted == actual;
+    return element->in_rows && text_to_real(text, &wanted) && text_to_real(element->value, &actual) && wanted == actual;
 }
 
 static bool near_percent(double actual, double wanted)
@@ -148,7 +84,7 @@ static enum outcome judge(const struct element *before, const struct element *no
         reached = !now->offscreen;
         break;
     default:
-        reached = same_but_for_line_ends(now->value, request->text);
+        reached = shows(now, request->text);
         changed = !text_equal(now->value, before->value);
     }
     if (reached)
@@ -159,7 +95,7 @@ static enum outcome judge(const struct element *before, const struct element *no
 static bool can_read_back(const struct element *element, const struct action_request *request)
 {
     enum action action = request->action;
-    if (action == ACTION_SET_VALUE || action == ACTION_SET_LEGACY)
+    if (action == ACTION_SET_VALUE || action == ACTION_SET_LEGACY || action == ACTION_CHOOSE)
         return !element->password && (element->patterns & PATTERN_VALUE);
     return action != ACTION_INVOKE && !request->pages_across && !request->pages_down;
 }
@@ -187,14 +123,14 @@ static enum outcome read_back(struct call *call, struct element *element, const 
     return outcome;
 }
 
-enum outcome action_perform(struct call *call, struct element *element, const struct action_request *request)
+enum outcome action_perform(struct call *call, struct element *element, const struct action_request *request,
+                            enum way way)
 {
-    /* Only a broker can replace a worker that is stuck behind a dialog. */
-    bool may_open_dialog = request->action <= ACTION_COLLAPSE && call->mode == MODE_EXCLUSIVE;
-    if (!call_commit(call))
+    if (way == WAY_MESSAGES && element->provider != reader_win32(call))
+        element = reader_classic_window(call, element->handle);
+    if (!element || !call_commit(call))
         return OUTCOME_REFUSED;
-    enum delivery delivery = may_open_dialog ? call_watching_for_dialog(call, element, request)
-                                             : element_act(element, request, &call->error);
+    enum delivery delivery = delivery_make(call, element, request, way);
     if (delivery == DELIVERY_REFUSED)
         return OUTCOME_REFUSED;
     if (delivery == DELIVERY_UNKNOWN) {
@@ -205,7 +141,12 @@ enum outcome action_perform(struct call *call, struct element *element, const st
         }
         return OUTCOME_UNKNOWN;
     }
-    return !call->retire && can_read_back(element, request) ? read_back(call, element, request) : OUTCOME_DELIVERED;
+    if (call->retire)
+        return OUTCOME_DELIVERED;
+    /* The picker's own action has compared the date, which its text may show only in part. */
+    if (way == WAY_MESSAGES && element_is_date_picker(element))
+        return OUTCOME_VERIFIED;
+    return can_read_back(element, request) ? read_back(call, element, request) : OUTCOME_DELIVERED;
 }
 
 bool action_settle(struct call *call, enum outcome outcome)
@@ -214,10 +155,15 @@ bool action_settle(struct call *call, enum outcome outcome)
     return outcome == OUTCOME_VERIFIED || outcome == OUTCOME_DELIVERED;
 }
 
-bool action_check_enabled(struct call *call, struct element *element)
+bool action_check_usable(struct call *call, struct element *element)
 {
+    if (element_hidden(element)) {
+        error_set(&call->error, ERR_ELEMENT_HIDDEN, "%s is hidden, so a person could not use it.",
+                  element_slug(element));
+        return error_hint(&call->error, "Open what shows it, or wait for it with wait-for.");
+    }
     if (element->enabled)
         return true;
     error_set(&call->error, ERR_ELEMENT_DISABLED, "%s is disabled.", element_slug(element));
-    return error_hint(&call->error, "A dialog may be in the way. To wait, use: wait-for -p IsEnabled --value True");
+    return error_hint(&call->error, "To wait until it is enabled, use: wait-for -p IsEnabled --value True");
 }

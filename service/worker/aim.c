@@ -5,7 +5,9 @@
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/session.h"
+#include "service/worker/dialogs.h"
 #include "service/worker/lookup.h"
+#include "service/worker/own_point.h"
 
 #include <stdlib.h>
 
@@ -13,15 +15,22 @@ enum {
     STILL_MS = 32, /* two frames: nothing announces an animation, so only time can show one */
     STILL_TOLERANCE = 2,
     STILL_ATTEMPTS = 5,
-    SETTLE_MS = 500
+    SETTLE_MS = 2000,
+    DOUBLE_CLICK_MARGIN_MS = 20
 };
+
+/* Guarded by the desktop lock. */
+static struct {
+    HWND window;
+    struct point at;
+    int64_t time;
+} last_press;
 
 static bool aim_at_centre(struct call *call, struct aim *aim)
 {
     const RECT *bounds = &aim->element->bounds;
     aim->at = (struct point){bounds->left + (bounds->right - bounds->left) / 2,
                              bounds->top + (bounds->bottom - bounds->top) / 2};
-    aim->at.x += aim->nudge;
     aim->seen = clock_now();
     if (!IsRectEmpty(bounds))
         return true;
@@ -35,7 +44,7 @@ bool aim_resolve(struct call *call, const char *selector, const char *point, str
 {
     *aim = (struct aim){.window = GetAncestor(call->target.window, GA_ROOT)};
     if (!point) {
-        aim->element = lookup_element(call, selector);
+        aim->element = lookup_element(call, selector, PURPOSE_LOOK);
         if (!aim->element)
             return false;
         aim->window = GetAncestor(aim->element->window, GA_ROOT);
@@ -48,8 +57,7 @@ bool aim_resolve(struct call *call, const char *selector, const char *point, str
 
     /* The point may be on one of the window's own menus or popups. */
     HWND under = GetAncestor(WindowFromPoint((POINT){aim->at.x, aim->at.y}), GA_ROOT);
-    bool related =
-        !call->target.is_explicit || GetWindow(under, GW_OWNER) == aim->window || window_has_class(under, L"#32768");
+    bool related = !call->target.is_explicit || GetWindow(under, GW_OWNER) == aim->window || window_is_transient(under);
     if (related && window_app_pid(under) == call->target.process.pid && foreground_holds(under))
         aim->window = under;
     return true;
@@ -71,8 +79,11 @@ static void ask_for_foreground(void *call)
 
 bool aim_take_foreground(struct call *call, HWND window)
 {
-    return desktop_check_interactive(&call->error) && aim_check_rank(call, window) && !call_cancelled(call) &&
-           foreground_take(window, &(struct foreground_grant){ask_for_foreground, call}, &call->error);
+    if (!desktop_check_interactive(&call->error) || !aim_check_rank(call, window) || call_cancelled(call))
+        return false;
+    if (!dialogs_check_clear(call, window))
+        return false;
+    return foreground_take(window, &(struct foreground_grant){ask_for_foreground, call}, &call->error);
 }
 
 static bool fail_moved(struct call *call, const char *how)
@@ -88,17 +99,38 @@ static bool stayed_put(const RECT *a, const RECT *b)
            labs(a->right - b->right) <= STILL_TOLERANCE && labs(a->bottom - b->bottom) <= STILL_TOLERANCE;
 }
 
-static bool reach(struct call *call, const struct aim *aim, bool with_cursor)
+void aim_note_press(const struct aim *aim)
 {
-    if (aim->element && aim->element->offscreen) {
-        /* Its coordinates may be inside the window, but something else is drawn there. */
-        error_set(&call->error, ERR_TARGET_COVERED, "Element %s is scrolled out of view or hidden.",
-                  element_slug(aim->element));
-        return error_hint(&call->error, "Use scroll-into-view first, or use invoke.");
-    }
-    return input_check_reachable(aim->at, &call->error) &&
-           foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error) &&
-           (!with_cursor || input_place(aim->at, &call->error));
+    last_press.window = aim->window;
+    last_press.at = aim->at;
+    last_press.time = clock_now();
+}
+
+/* Two commands can come fast enough for Windows to take their presses for one double click. */
+static bool keep_clear_of_last_press(struct call *call, struct aim *aim)
+{
+    int reach = GetSystemMetrics(SM_CXDOUBLECLK);
+    int64_t clear = last_press.time + GetDoubleClickTime() + DOUBLE_CLICK_MARGIN_MS;
+    if (!aim->to_press || clock_now() >= clear || aim->window != last_press.window ||
+        abs(aim->at.x - last_press.at.x) > reach || abs(aim->at.y - last_press.at.y) > GetSystemMetrics(SM_CYDOUBLECLK))
+        return true;
+    struct point aside = {last_press.at.x + (last_press.at.x > aim->at.x ? -(reach + 1) : reach + 1), aim->at.y};
+    bool has_room = aim->element && aim->element->bounds.right - aim->element->bounds.left >= 4 * abs(aside.x - aim->at.x);
+    if (!has_room || !own_point_holds(call, aim->element, aside))
+        return call_sleep(call, clock_until(clear));
+    aim->at = aside;
+    return true;
+}
+
+static bool reach(struct call *call, struct aim *aim, bool with_cursor)
+{
+    bool found = aim->element ? own_point_find(call, aim->element, &aim->at, &aim->window)
+                              : input_check_reachable(aim->at, &call->error);
+    if (!found || !keep_clear_of_last_press(call, aim))
+        return false;
+    if (!foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error))
+        return false;
+    return !with_cursor || input_place(aim->at, &call->error);
 }
 
 static bool read_again(struct call *call, struct aim *aim)
@@ -112,22 +144,29 @@ static bool await_stillness(struct call *call, struct aim *aim, bool with_cursor
 {
     for (int attempt = 0; attempt < STILL_ATTEMPTS; attempt++) {
         RECT before = aim->element->bounds;
-        if (!reach(call, aim, with_cursor) || !call_sleep(call, clock_until(aim->seen + STILL_MS)) ||
-            !read_again(call, aim))
+        bool reached = reach(call, aim, with_cursor);
+        if (!reached && call->error.code != ERR_TARGET_COVERED)
             return false;
-        if (stayed_put(&before, &aim->element->bounds) && !aim->element->offscreen)
-            return true;
+        struct point chosen = aim->at;
+        if (!call_sleep(call, clock_until(aim->seen + STILL_MS)) || !read_again(call, aim))
+            return false;
+        /* A hit test misses an element that is on the move. */
+        if (stayed_put(&before, &aim->element->bounds) && (!reached || !aim->element->offscreen)) {
+            aim->at = chosen;
+            return reached;
+        }
     }
     return fail_moved(call, "kept moving");
 }
 
 bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor)
 {
-    bool was_in_front = foreground_holds(aim->window) && !IsIconic(aim->window);
+    bool is_placed = aim->seen && foreground_holds(aim->window) && !IsIconic(aim->window);
     if (!aim_take_foreground(call, aim->window))
         return false;
-    if (aim->element ? !((was_in_front || read_again(call, aim)) && await_stillness(call, aim, with_cursor))
-                     : !reach(call, aim, with_cursor))
+    if (aim->element && !is_placed && !read_again(call, aim))
+        return false;
+    if (!(aim->element ? await_stillness : reach)(call, aim, with_cursor))
         return false;
     return target_check(&call->target, &call->error) &&
            foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error) &&

@@ -8,7 +8,7 @@ struct aim {
     struct element *element; /* NULL for a bare point */
     HWND window;             /* top-level */
     struct point at;
-    int nudge;    /* pixels to the right of the element's centre */
+    bool to_press;
     int64_t seen; /* when the element's place was read */
 };
 
@@ -22,13 +22,16 @@ bool aim_check_rank(struct call *call, HWND window);
 bool aim_take_foreground(struct call *call, HWND window);
 
 /*
- * Takes the foreground, waits until the element stands still, and checks that its window is in front and under the
- * point. With `with_cursor` the cursor is there all the while, since arriving can move things.
+ * Takes the foreground, waits until the element stands still, and finds a point that is the element's own, in
+ * whichever window draws it. With `with_cursor` the cursor is there all the while, since arriving can move things.
  */
 bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor);
 
 /* The end of a drag may be anywhere on a monitor, unless it names an element: then that must be under it. */
 bool aim_confirm_drop(struct call *call, struct aim *aim);
+
+/* Keeps the next press from making a double click with this one. */
+void aim_note_press(const struct aim *aim);
 
 /* call_commit(), after which a failure that sent nothing still counts as refused. */
 bool aim_commit(struct call *call);

@@ -332,6 +332,7 @@ void call_release(struct call *call)
     }
     buffer_free(&call->owned);
     element_list_free(&call->kept);
+    window_list_free(&call->earlier_windows);
     free((void *)call->roots.items);
     cJSON_Delete(call->lists);
     cJSON_Delete(call->answer);

@@ -54,6 +54,8 @@ struct call {
     cJSON *lists;
     size_t listed;
     struct buffer owned; /* pointers to free */
+    struct window_list earlier_windows;
+    bool watches_windows;
     struct provider *provider;
     struct element_list kept, roots;
 };

@@ -3,9 +3,11 @@
 #include "common/clock.h"
 #include "service/worker/action.h"
 #include "service/worker/aim.h"
+#include "service/worker/dialogs.h"
 #include "service/worker/handlers.h"
 #include "service/worker/lookup.h"
 #include "service/worker/reader.h"
+#include "service/worker/side_call.h"
 
 enum {
     FOCUS_CONFIRM_MS = 500,
@@ -26,7 +28,7 @@ static bool holds_focus(struct call *call, struct element *element)
     return focused != NULL;
 }
 
-static bool confirm_focus(struct call *call, struct element *element)
+bool focus_confirm(struct call *call, struct element *element)
 {
     for (int64_t until = clock_now() + FOCUS_CONFIRM_MS; !holds_focus(call, element); Sleep(FOCUS_POLL_MS)) {
         if (call->error.code == ERR_TARGET_NOT_RESPONDING)
@@ -34,10 +36,16 @@ static bool confirm_focus(struct call *call, struct element *element)
         if (clock_now() >= until) {
             error_set(&call->error, ERR_FOCUS_NOT_ACQUIRED, "%s did not take the keyboard focus.",
                       element_slug(element));
-            return error_hint(&call->error, "Use 'click' on it instead.");
+            return error_hint(&call->error, "The field that has it may hold a value that the application rejects: see "
+                                            "get-focused. Otherwise use 'click'.");
         }
     }
     return true;
+}
+
+bool focus_request(struct call *call, struct element *element)
+{
+    return side_call_act(call, element, &(struct action_request){.action = ACTION_FOCUS}) == DELIVERY_DONE;
 }
 
 bool focus_element(struct call *call, struct element *element)
@@ -45,7 +53,12 @@ bool focus_element(struct call *call, struct element *element)
     /* Taking the focus again would select an edit box's text, and the next key would replace it. */
     if (element_refresh(element, &call->error) && element->focused)
         return true;
-    return action_check_enabled(call, element) && element_focus(element, &call->error) && confirm_focus(call, element);
+    if (!action_check_usable(call, element) || !focus_request(call, element))
+        return false;
+    if (call->retire)
+        return dialogs_check_clear(call, element->window) &&
+               error_set(&call->error, ERR_FOCUS_NOT_ACQUIRED, "A window opened as the focus moved.");
+    return focus_confirm(call, element);
 }
 
 bool handle_focus(struct call *call)
@@ -54,8 +67,8 @@ bool handle_focus(struct call *call)
     if (!call_enter_desktop(call))
         return false;
     if (lookup_wanted(call) || !call->target.window) {
-        element = lookup_element(call, json_text(call->args, "selector"));
-        if (!element || !action_check_enabled(call, element))
+        element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK);
+        if (!element || !action_check_usable(call, element))
             return false;
     }
     if (!aim_commit(call) || !aim_take_foreground(call, element ? element->window : call->target.window) ||

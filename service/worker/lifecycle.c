@@ -5,6 +5,7 @@
 #include "service/desktop/input.h"
 #include "service/worker/action.h"
 #include "service/worker/aim.h"
+#include "service/worker/dialogs.h"
 #include "service/worker/handlers.h"
 
 #include <stdlib.h>
@@ -136,20 +137,6 @@ static bool is_gone(struct call *call)
     return !target_check(&call->target, &unused) || !IsWindowVisible(call->target.window);
 }
 
-static HWND dialog_in_the_way(HWND window)
-{
-    if (IsWindowEnabled(window))
-        return NULL;
-    struct window_list others = windows_beside(window, window_app_pid(window));
-    HWND dialog = NULL;
-    for (size_t i = 0; i < others.count && !dialog; i++)
-        if (IsWindowEnabled(others.items[i]) &&
-            GetAncestor(others.items[i], GA_ROOTOWNER) == GetAncestor(window, GA_ROOTOWNER))
-            dialog = others.items[i];
-    window_list_free(&others);
-    return dialog;
-}
-
 static bool end_process(struct call *call)
 {
     /* A minimized packaged app's frame cannot be traced to the app, only to the host of every such frame. */
@@ -170,12 +157,8 @@ static bool end_process(struct call *call)
 static bool fail_still_open(struct call *call, HWND dialog)
 {
     if (dialog) {
-        const char *title = call_own(call, window_title(dialog));
-        cJSON *json = json_set(call->result, "blockedBy", cJSON_CreateObject());
-        json_set_handle(json, "hwnd", dialog);
-        json_set_filled(json, "title", title);
-        error_set(&call->error, ERR_CLOSE_BLOCKED, "The window stays open: it waits for HWND %lu, \"%s\".",
-                  HandleToULong(dialog), call_one_line(call, title));
+        error_set(&call->error, ERR_CLOSE_BLOCKED, "The window stays open: it waits for %s.",
+                  dialogs_describe(call, dialog, "blockedBy"));
         error_hint(&call->error, "Answer that dialog (inspect -w %lu), or add --force to end the process.",
                    HandleToULong(dialog));
         return action_settle(call, OUTCOME_REFUSED);
@@ -201,7 +184,7 @@ bool handle_close(struct call *call)
         return false;
 
     /* A window that is disabled behind a dialog cannot be closed by a person either, and may crash if told to. */
-    HWND dialog = dialog_in_the_way(window);
+    HWND dialog = window_blocking_dialog(window);
     if (!dialog && !PostMessageW(window, WM_CLOSE, 0, 0) && !is_gone(call))
         return wide_fail(&call->error, ERR_ACTION_REFUSED, GetLastError(), "Cannot ask the window to close");
     bool hopeless =
@@ -210,7 +193,7 @@ bool handle_close(struct call *call)
          !dialog && !hopeless && !is_gone(call) && clock_now() < until;) {
         if (!call_sleep(call, POLL_MS))
             return false;
-        dialog = dialog_in_the_way(window);
+        dialog = window_blocking_dialog(window);
     }
     bool forced = !is_gone(call);
     if (forced && !(force ? end_process(call) : fail_still_open(call, dialog)))

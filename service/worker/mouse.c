@@ -15,45 +15,20 @@ enum {
     STEP_SETTLE_MS = 50
 };
 
-/* Guarded by the desktop lock. */
-static struct {
-    HWND window;
-    struct point at;
-    int64_t time;
-} last_press;
-
-/* Two commands can come fast enough for Windows to take their presses for one double click. */
-static bool keep_clear_of_last_press(struct call *call, struct aim *aim)
-{
-    enum {
-        MARGIN_MS = 20
-    };
-    int reach = GetSystemMetrics(SM_CXDOUBLECLK);
-    int64_t clear = last_press.time + GetDoubleClickTime() + MARGIN_MS;
-    if (clock_now() >= clear || aim->window != last_press.window || abs(aim->at.x - last_press.at.x) > reach ||
-        abs(aim->at.y - last_press.at.y) > GetSystemMetrics(SM_CYDOUBLECLK))
-        return true;
-    int nudge = last_press.at.x + (last_press.at.x > aim->at.x ? -(reach + 1) : reach + 1) - aim->at.x;
-    if (!aim->element || aim->element->bounds.right - aim->element->bounds.left < 4 * abs(nudge))
-        return call_sleep(call, clock_until(clear));
-    aim->nudge = nudge;
-    aim->at.x += nudge;
-    return true;
-}
-
 static bool pressed(struct call *call, const struct aim *aim, bool sent)
 {
-    last_press.window = aim->window;
-    last_press.at = aim->at;
-    last_press.time = clock_now();
+    aim_note_press(aim);
     return aim_sent(call, sent);
 }
 
 static bool take_aim(struct call *call, struct aim *aim, bool to_press)
 {
-    return call_enter_desktop(call) &&
-           aim_resolve(call, json_text(call->args, "selector"), json_text(call->args, "at"), aim) &&
-           (!to_press || keep_clear_of_last_press(call, aim)) && aim_confirm(call, aim, true) && aim_commit(call);
+    if (!call_enter_desktop(call))
+        return false;
+    if (!aim_resolve(call, json_text(call->args, "selector"), json_text(call->args, "at"), aim))
+        return false;
+    aim->to_press = to_press;
+    return aim_confirm(call, aim, true) && aim_commit(call);
 }
 
 static void set_point(cJSON *json, const char *x, const char *y, struct point point)
@@ -108,9 +83,16 @@ bool handle_wheel(struct call *call)
     const char *axis = json_has(call->args, "wheel") ? "wheel" : "wheelHorizontal";
     int notches = json_int(call->args, axis);
     struct aim aim;
-    if (!take_aim(call, &aim, false) ||
-        !aim_sent(call, input_wheel(aim.at, notches, !json_has(call->args, "wheel"), &call->error)))
+    if (!take_aim(call, &aim, false))
         return false;
+    /* WPF scrolls by one step for each message whatever its distance, and Windows merges the messages that wait. */
+    for (int sent = 0; sent < abs(notches); sent++) {
+        if (sent && (call_cancelled(call) || !foreground_check(aim.window, &call->error)))
+            return false;
+        if (!aim_sent(call, input_wheel(aim.at, notches > 0, !json_has(call->args, "wheel"), &call->error)))
+            return false;
+        input_settle(aim.window, STEP_SETTLE_MS);
+    }
     aim_settle(aim.window);
     json_set_text(call->result, "elementId", aim_name(call, &aim));
     json_set_integer(call->result, axis, notches);
@@ -163,7 +145,8 @@ bool handle_drag(struct call *call)
         return false;
     if (!from.element && to.element)
         from.window = to.window;
-    if (!keep_clear_of_last_press(call, &from) || !aim_confirm(call, &from, true) || !aim_confirm_drop(call, &to) ||
+    from.to_press = true;
+    if (!aim_confirm(call, &from, true) || !aim_confirm_drop(call, &to) ||
         !aim_commit(call))
         return false;
     cJSON *held = cJSON_CreateObject();

@@ -3,6 +3,7 @@
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/worker/aim.h"
+#include "service/worker/own_point.h"
 
 #include <dwmapi.h>
 
@@ -76,12 +77,9 @@ bool picture_open(struct call *call, struct source *source, HWND window, bool ma
     return false;
 }
 
-HWND picture_window_of(const struct call *call, const struct element *element)
+HWND picture_window_of(struct call *call, struct element *element)
 {
-    if (!element)
-        return call->target.window;
-    HWND own = element->handle ? GetAncestor(element->handle, GA_ROOT) : NULL;
-    return own ? own : element->window;
+    return element ? own_point_window(call, element) : call->target.window;
 }
 
 bool picture_find_element(struct call *call, const struct source *source, struct element *element, struct box *part)

@@ -15,7 +15,7 @@ bool picture_restore(struct call *call, HWND window);
 bool picture_open(struct call *call, struct source *source, HWND window, bool may_activate);
 
 /* The window to capture for an element: the popup that holds it, or the target's. */
-HWND picture_window_of(const struct call *call, const struct element *element);
+HWND picture_window_of(struct call *call, struct element *element);
 
 /* The part of the source's picture that shows the element, in the picture's own pixels. */
 bool picture_find_element(struct call *call, const struct source *source, struct element *element, struct box *part);

@@ -2,8 +2,9 @@
 
 #include "common/clock.h"
 #include "common/text.h"
-#include "service/elements/uia.h"
-#include "service/elements/win32.h"
+#include "service/elements/select/sightings.h"
+#include "service/elements/uia/uia.h"
+#include "service/elements/win32/win32.h"
 #include "service/worker/limits.h"
 
 #include <stdlib.h>
@@ -40,6 +41,18 @@ static bool uia_answers(struct provider *uia, HWND window)
     return answers;
 }
 
+struct provider *reader_win32(struct call *call)
+{
+    call->reader->win32 = (struct provider){.ops = &win32_ops, .deadline = call->deadline};
+    return &call->reader->win32;
+}
+
+struct element *reader_classic_window(struct call *call, HWND window)
+{
+    struct element *element = reader_keep(call, win32_ops.from_window(reader_win32(call), window, &call->error));
+    return element && element_read_state(element, &call->error) ? element : NULL;
+}
+
 struct provider *reader_provider(struct call *call, const char *name)
 {
     struct reader *reader = call->reader;
@@ -57,10 +70,8 @@ struct provider *reader_provider(struct call *call, const char *name)
             (name || !json_flag(call->request, "inModalCall") || uia_answers(reader->uia, call->target.window)))
             call->provider = reader->uia;
     }
-    if (!call->provider) {
-        reader->win32.ops = &win32_ops;
-        call->provider = &reader->win32;
-    }
+    if (!call->provider)
+        call->provider = reader_win32(call);
     call->provider->deadline = call->deadline;
     return call->provider;
 }
@@ -121,11 +132,10 @@ static struct recollection *find(struct call *call, const char *selector)
     return NULL;
 }
 
-struct element *reader_recall(struct call *call, const char *selector, bool *several)
+struct element *reader_recall(struct call *call, const char *selector)
 {
     struct recollection *recollection = find(call, selector);
-    *several = recollection && !recollection->element;
-    if (!recollection || *several)
+    if (!recollection)
         return NULL;
 
     /* One that has moved or hidden may have made way for a namesake, and then only a walk can tell. */
@@ -133,7 +143,7 @@ struct element *reader_recall(struct call *call, const char *selector, bool *sev
     struct element *element = reader_keep(call, element_copy(recollection->element, call->provider));
     if (element_refresh(element, &error) && !element->offscreen &&
         element->identity == recollection->element->identity &&
-        (text_equal(element->automation_id, selector) || text_equal(element_slug(element), selector))) {
+        (text_equal(element->automation_id, selector) || sightings_of_slug(selector).identity == element->identity)) {
         POINT offset = offset_in_window(element);
         if (offset.x == recollection->offset.x && offset.y == recollection->offset.y)
             return element;
@@ -149,9 +159,9 @@ void reader_remember(struct call *call, const char *selector, const struct eleme
     if (!slot)
         slot = &reader->memory[reader->next_slot++ % READER_MEMORY];
     forget(slot);
-    *slot = (struct recollection){text_copy(selector), call->target.window, call->provider};
-    if (element) {
-        slot->element = element_copy(element, call->provider);
-        slot->offset = offset_in_window(element);
-    }
+    *slot = (struct recollection){.selector = text_copy(selector),
+                                  .window = call->target.window,
+                                  .provider = call->provider,
+                                  .element = element_copy(element, call->provider),
+                                  .offset = offset_in_window(element)};
 }

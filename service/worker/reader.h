@@ -7,7 +7,7 @@ enum {
     READER_MEMORY = 32
 };
 
-/* Either a selector's one element, or (`element` NULL) the news that it has several. */
+/* A selector's one element. */
 struct recollection {
     char *selector;
     HWND window;
@@ -32,6 +32,11 @@ void reader_free(struct reader *reader);
 /* The provider for this call: `name` if given, else the one that it asked for, else the best that works. */
 struct provider *reader_provider(struct call *call, const char *name);
 
+struct provider *reader_win32(struct call *call);
+
+/* A control as the win32 provider sees it, with its state. */
+struct element *reader_classic_window(struct call *call, HWND window);
+
 /* The element of a window, read once for each call, which frees it. */
 struct element *reader_root(struct call *call, HWND window);
 
@@ -44,6 +49,6 @@ struct element *reader_keep(struct call *call, struct element *element);
 /* How long one walk may go on: a quarter of --request-timeout. */
 int64_t reader_walk_deadline(const struct call *call);
 
-/* A remembered element, read afresh, if it is still on show in the same place. Sets *several if that is known. */
-struct element *reader_recall(struct call *call, const char *selector, bool *several);
+/* A remembered element, read afresh, if it is still on show in the same place. */
+struct element *reader_recall(struct call *call, const char *selector);
 void reader_remember(struct call *call, const char *selector, const struct element *element);

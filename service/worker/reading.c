@@ -62,7 +62,7 @@ bool handle_search(struct call *call)
 
 bool handle_get_property(struct call *call)
 {
-    struct element *element = lookup_element(call, json_text(call->args, "selector"));
+    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK);
     cJSON *properties = element ? describe_properties(element, json_text(call->args, "property"), &call->error) : NULL;
     if (!properties)
         return false;
@@ -92,7 +92,7 @@ static void tidy_line_ends(char *text)
 bool handle_get_value(struct call *call)
 {
     char *value = NULL;
-    struct element *element = lookup_element(call, json_text(call->args, "selector"));
+    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_READ);
     if (!element || !describe_value(element, &value, &call->error))
         return false;
     json_set_text(call->result, "elementId", element_slug(element));

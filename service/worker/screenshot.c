@@ -72,7 +72,7 @@ static int by_descending_area(const void *a, const void *b)
     return HandleToULong(left->window) < HandleToULong(right->window) ? -1 : 1;
 }
 
-static bool choose_windows(struct call *call, const struct element *element, struct screenshot *screenshot)
+static bool choose_windows(struct call *call, struct element *element, struct screenshot *screenshot)
 {
     struct window_list windows = {0};
     if (element || json_flag(call->args, "captureScreen"))

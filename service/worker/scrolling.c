@@ -48,7 +48,7 @@ static enum outcome scroll_by_word(struct call *call, struct element *scroller, 
         *(across ? &request.pages_across : &request.pages_down) = step < 0 ? -1 : 1;
     else
         *(across ? &request.horizontal : &request.vertical) = clamp_percent(from + step);
-    return action_perform(call, scroller, &request);
+    return action_perform(call, scroller, &request, WAY_PATTERN);
 }
 
 bool handle_scroll(struct call *call)
@@ -56,7 +56,7 @@ bool handle_scroll(struct call *call)
     const char *direction = json_text(call->args, "direction"), *to = json_text(call->args, "to");
     if (!direction && !to)
         return handle_wheel(call);
-    struct element *element = lookup_element(call, json_text(call->args, "selector"));
+    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK);
     struct element *scroller = element ? find_scroller(call, element) : NULL;
     if (!scroller || !target_check(&call->target, &call->error) ||
         !action_settle(call, scroll_by_word(call, scroller, to ? to : direction)))
@@ -93,13 +93,14 @@ static enum outcome scroll_container(struct call *call, struct element *element,
                                              : copysign(PROBE_PERCENT, distance);
         struct action_request request = {ACTION_SCROLL_TO, .horizontal = LEAVE_ALONE,
                                          .vertical = clamp_percent(from + move)};
-        enum outcome outcome = action_perform(call, scroller, &request);
+        enum outcome outcome = action_perform(call, scroller, &request, WAY_PATTERN);
         if (!action_settle(call, outcome) || !element_refresh(element, &call->error))
             return step == 0 && outcome == OUTCOME_REFUSED ? OUTCOME_REFUSED : OUTCOME_UNKNOWN;
         if (scroller->vertical_percent != from)
             pixels_per_percent = (top - element->bounds.top) / (scroller->vertical_percent - from);
     }
-    if (!element->offscreen)
+    /* WPF does not call an element offscreen for being scrolled away. */
+    if (!element->offscreen && element_encloses(scroller, element))
         return OUTCOME_VERIFIED;
     error_set(&call->error, call_committed(call) ? ERR_OUTCOME_UNKNOWN : ERR_ACTION_REFUSED, "%s is still out of view.",
               element_slug(element));
@@ -109,12 +110,12 @@ static enum outcome scroll_container(struct call *call, struct element *element,
 
 bool handle_scroll_into_view(struct call *call)
 {
-    struct element *element = lookup_element(call, json_text(call->args, "selector")), *parent, *scroller;
+    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK), *parent, *scroller;
     if (!element || !target_check(&call->target, &call->error))
         return false;
     enum outcome outcome = OUTCOME_REFUSED;
     if (element->patterns & PATTERN_SCROLL_ITEM)
-        outcome = action_perform(call, element, &(struct action_request){ACTION_SCROLL_INTO_VIEW});
+        outcome = action_perform(call, element, &(struct action_request){ACTION_SCROLL_INTO_VIEW}, WAY_PATTERN);
     else if (lookup_parent(call, element, &parent) && (scroller = find_scroller(call, parent)) != NULL)
         outcome = scroll_container(call, element, scroller);
     if (!action_settle(call, outcome))

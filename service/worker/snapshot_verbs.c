@@ -1,6 +1,7 @@
 /* snapshot and act. */
 #include "common/text.h"
 #include "service/worker/action.h"
+#include "service/worker/dialogs.h"
 #include "service/worker/handlers.h"
 #include "service/worker/snapshots.h"
 
@@ -34,6 +35,7 @@ bool handle_act(struct call *call)
     if (!call_enter_desktop(call) || snapshot_claim(call, json_text(call->args, "snapshot"),
                                                     json_text(call->args, "token"), &element) != CLAIM_GRANTED)
         return false;
+    dialogs_watch(call);
     const char *id = call_own(call, text_copy(element_slug(element)));
     bool acted = action_settle(call, snapshot_act(call, element, json_text(call->args, "value"), &detail));
     json_set_text(call->result, "elementId", id);

@@ -7,7 +7,10 @@
 #include "service/elements/describe.h"
 #include "service/elements/walk.h"
 #include "service/worker/action.h"
+#include "service/worker/dialogs.h"
+#include "service/worker/filling.h"
 #include "service/worker/limits.h"
+#include "service/worker/pressing.h"
 #include "service/worker/reader.h"
 #include "service/worker/worker.h"
 
@@ -182,14 +185,19 @@ bool snapshot_take(struct call *call)
     struct element *root = reader_root(call, call->target.window);
     if (!root)
         return false;
-    struct walk walk = {SNAPSHOT_MAX_DEPTH, SNAPSHOT_MAX_NODES, clock_now() + SNAPSHOT_MAX_MS, &call->kept,
-                        call->cancel_event};
+    struct walk walk = {.max_depth = SNAPSHOT_MAX_DEPTH,
+                        .max_elements = SNAPSHOT_MAX_NODES,
+                        .until = clock_now() + SNAPSHOT_MAX_MS,
+                        .owner = &call->kept,
+                        .cancel_event = call->cancel_event,
+                        .with_state = true};
     struct element_list elements = {0};
     struct snapshot *snapshot = memory_new(1, sizeof *snapshot);
     *snapshot = (struct snapshot){.target = call->target, .provider = {root->provider->ops}};
     bool taken = walk_run(&walk, root, walk_collect, &elements, &call->error) &&
                  retain_nodes(call, snapshot, &elements, &walk) && target_check(&call->target, &call->error);
     free((void *)elements.items);
+    walk_end(&walk);
     if (!taken) {
         free_snapshots(snapshot);
         return false;
@@ -304,8 +312,8 @@ static const char *reason_to_refuse(struct call *call, struct element *element, 
     if (reason)
         error_set(&call->error, ERR_ACTION_REFUSED, "%s cannot take that action (%s). The snapshot is spent.",
                   element_slug(element), reason);
-    else if (!action_check_enabled(call, element))
-        reason = "element_disabled";
+    else if (!dialogs_check_clear(call, element->window) || !action_check_usable(call, element))
+        reason = error_name(call->error.code);
     return reason;
 }
 
@@ -324,7 +332,9 @@ enum outcome snapshot_act(struct call *call, struct element *element, const char
         request.action = ACTION_SET_VALUE;
     else if (element->patterns & (PATTERN_SELECTION_ITEM | PATTERN_TOGGLE))
         request.action = element->patterns & PATTERN_SELECTION_ITEM ? ACTION_SELECT : ACTION_TOGGLE;
-    enum outcome outcome = action_perform(call, element, &request);
+    /* The standalone helper promises to leave the foreground alone. */
+    struct person person = {.call = call, .in_background = !call->worker->for_broker};
+    enum outcome outcome = text ? filling_set(&person, element, text) : pressing_do(&person, element, request.action);
 
     *detail = outcome == OUTCOME_VERIFIED || request.action == ACTION_INVOKE ? verifications[request.action]
                                                                              : "readback_mismatch";

@@ -28,8 +28,8 @@ static bool needs_real_input(const struct keys *keys, HWND window)
     bool holds_modifier = false;
     for (size_t i = 0; i < keys->count; i++)
         holds_modifier |= keys->actions[i].held_count > keys_holds(&keys->actions[i], VK_MENU);
-    return (holds_modifier && !keys_system_combination(keys)) || keyboard_ignores_posts(window) ||
-           keyboard_ignores_posts(keyboard_focus(window));
+    return (holds_modifier && !keys_system_combination(keys)) || toolkit_is_windowless(toolkit_of(window)) ||
+ toolkit_is_windowless(toolkit_of(keyboard_focus(window)));
 }
 
 static bool may_go_on(const struct typist *typist)
@@ -136,14 +136,23 @@ static void report(const struct typist *typist, const struct keys *keys, struct 
     if (!typist->real && needs_real_input(keys, typist->window))
         aim_warn(
             call,
-            "XAML windows ignore posted keys, and most windows ignore a posted Ctrl or Shift. Use --via send-input.");
+            "WPF, XAML and Chromium windows ignore posted keys, and most windows ignore a posted Ctrl or Shift. Use --via send-input.");
     call_note(call, "✅ %s %zu key action(s) via %s", typist->real ? "Sent" : "Posted", keys->count, via);
+}
+
+static bool choose_transport(struct typist *typist, const struct keys *keys, const char *via)
+{
+    struct call *call = typist->call;
+    typist->real = via ? text_equal(via, "send-input") : needs_real_input(keys, typist->window);
+    if (typist->real)
+        return keys_check_real(keys, json_flag(call->args, "allowSystemKeys"), &call->error);
+    return keys_check_posted(keys, &call->error);
 }
 
 static bool send_keys(struct call *call, struct keys *keys)
 {
     const char *selector = json_text(call->args, "target"), *via = json_text(call->args, "via");
-    struct element *element = selector ? lookup_element(call, selector) : NULL;
+    struct element *element = selector ? lookup_element(call, selector, PURPOSE_LOOK) : NULL;
     struct typist typist = {call, GetAncestor(element ? element->window : call->target.window, GA_ROOT)};
     if (selector && !element)
         return false;
@@ -151,13 +160,17 @@ static bool send_keys(struct call *call, struct keys *keys)
         return error_set(&call->error, ERR_FOREGROUND_NOT_TARGET, "PID %lu has no window to type into.",
                          call->target.process.pid);
 
-    typist.real = via ? text_equal(via, "send-input") : needs_real_input(keys, typist.window);
     typist.keyboard = keyboard_of(typist.window);
-    if (!keyboard_resolve(&typist.keyboard, keys, &call->error) ||
-        !(typist.real ? keys_check_real(keys, json_flag(call->args, "allowSystemKeys"), &call->error)
-                      : keys_check_posted(keys, &call->error)) ||
-        !prepare_window(&typist, element) || !aim_commit(call) || (element && !focus_element(call, element)))
+    if (!keyboard_resolve(&typist.keyboard, keys, &call->error) || !choose_transport(&typist, keys, via))
         return false;
+    if (!prepare_window(&typist, element) || !aim_commit(call))
+        return false;
+    if (element && !focus_element(call, element))
+        return false;
+    /* Only an active window has a focused child, and that child may be of another toolkit. */
+    if (!typist.real && !choose_transport(&typist, keys, via))
+        return false;
+
     HWND receiver = keyboard_focus(typist.window);
     if (!type_keys(&typist, keys))
         return false;

@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/text.h"
 #include "service/elements/describe.h"
+#include "service/worker/promotion.h"
 #include "service/worker/reader.h"
 
 #include <stdlib.h>
@@ -56,6 +57,11 @@ static cJSON *describe_window(struct call *call, HWND window, int count)
     json_set_filled(json, "title", call_own(call, window_title(window)));
     json_set_text(json, "className", call_own(call, window_class(window)));
     window_describe_dpi(window, json);
+    if (IsIconic(window)) {
+        json_set_flag(json, "isMinimized", true);
+        call_warn(call, "HWND %lu is minimized, so its elements have no place on screen. 'focus' restores it.",
+                  HandleToULong(window));
+    }
     json_set_integer(json, "elementCount", count);
     json_set(json, "elements", cJSON_CreateArray());
     return json;
@@ -113,13 +119,22 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
     struct element_list elements = {0};
     int64_t limit =
         json_has(call->args, "maxElements") ? json_integer(call->args, "maxElements") : DEFAULT_MAX_ELEMENTS;
-    struct walk walk = {min(view->depth, WALK_MAX_DEPTH), (size_t)limit, reader_walk_deadline(call), &call->kept,
-                        call->cancel_event};
+    struct walk walk = search_walk(call);
+    walk.max_depth = min(view->depth, WALK_MAX_DEPTH);
+    walk.max_elements = (size_t)limit;
+    walk.with_state = true;
     walk.depth_was_chosen = view->depth <= WALK_MAX_DEPTH;
+    if (start->raw != json_flag(call->args, "raw") || start->children_read) {
+        struct element *parent = start->parent;
+        start = reader_keep(call, element_copy(start, start->provider));
+        start->parent = parent;
+        start->raw = json_flag(call->args, "raw");
+    }
     bool ancestors = selected && json_flag(call->args, "ancestors");
     bool read = ancestors ? read_ancestors(call, start, &elements)
                           : walk_run(&walk, start, walk_collect, &elements, &call->error);
     view->cut = max(view->cut, walk.cut);
+    walk_end(&walk);
 
     /* Promotion walks the window again, over the same elements. */
     struct place {
@@ -133,7 +148,7 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
             window_list_add(seen, element->handle);
     }
     if (read && (selected || start->window == call->target.window))
-        lookup_promote(call, &elements);
+        promote_selectors(call, &elements);
     for (size_t i = 0; i < elements.count; i++) {
         elements.items[i]->depth = places[i].depth;
         elements.items[i]->has_more = places[i].has_more;

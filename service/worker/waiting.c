@@ -46,7 +46,7 @@ static enum sighting judge_failure(struct call *call)
                   (code == ERR_STALE_ELEMENT && *call->error.selector);
     if (absent)
         return json_flag(call->args, "gone") ? SIGHTING_MET : SIGHTING_NOT_YET;
-    bool may_pass = code == ERR_STALE_ELEMENT || code == ERR_AMBIGUOUS_SELECTOR || code == ERR_SEARCH_INCOMPLETE;
+    bool may_pass = code == ERR_STALE_ELEMENT || code == ERR_AMBIGUOUS_SELECTOR || code == ERR_SEARCH_INCOMPLETE || code == ERR_READ_FAILED;
     return may_pass ? SIGHTING_NOT_YET : SIGHTING_FAILED;
 }
 
@@ -57,10 +57,10 @@ static enum sighting look(struct call *call, bool first, struct element **elemen
     call->error.code = ERR_NONE;
     reader_start_over(call);
     /* Under --app the window may come late, or make way for another. */
-    if (!first && !target_renew(call->args, &call->target, &call->error))
+    if (!first && !target_renew(call->args, false, &call->target, &call->error))
         return gone ? SIGHTING_MET : SIGHTING_FAILED;
 
-    *element = lookup_element(call, json_text(call->args, "selector"));
+    *element = lookup_shown(call, json_text(call->args, "selector"), gone || !json_has(call->args, "value"), gone);
     if (!*element)
         return judge_failure(call);
     call->error.code = ERR_NONE;
@@ -128,11 +128,11 @@ static void report(struct call *call, enum sighting sighting, struct element *el
     json_set(call->result, "element", found ? describe_element(element) : NULL);
     json_set_flag(call->result, "timedOut", sighting != SIGHTING_MET);
     if (sighting != SIGHTING_MET) {
-        bool hindered = call->error.code == ERR_AMBIGUOUS_SELECTOR || call->error.code == ERR_SEARCH_INCOMPLETE;
+        bool hindered = call->error.code == ERR_AMBIGUOUS_SELECTOR || call->error.code == ERR_SEARCH_INCOMPLETE || call->error.code == ERR_READ_FAILED;
         json_set(call->result, "lastError", hindered ? error_to_json(&call->error) : NULL);
         call_complain(
             call, "'%s' %s after %lldms%s%s", call_one_line(call, json_text_or(call->args, "selector", "the element")),
-            json_flag(call->args, "gone") ? "still present" : "not found",
+            json_flag(call->args, "gone") ? (hindered ? "not known to be gone" : "still present") : "not found",
             (long long)json_integer(call->args, "timeout"), hindered ? ". " : "", hindered ? call->error.message : "");
     } else if (!found) {
         call_note(call, "Element disappeared after %lldms", waited);

@@ -5,6 +5,7 @@
 #include "common/wide.h"
 #include "service/digest.h"
 #include "service/worker/aim.h"
+#include "service/worker/dialogs.h"
 #include "service/worker/handlers.h"
 #include "service/worker/helper_methods.h"
 #include "service/worker/inspect.h"
@@ -44,9 +45,13 @@ static bool run_verb(struct call *call)
     struct target target;
     target_from_json(json_get(call->request, "target"), &target);
     call_set_target(call, &target);
-    if (call_cancelled(call) || !check_within_reach(call) || !check_not_hung(call) ||
-        !handler_find(call->verb->name)(call))
+    if (call_cancelled(call) || !check_within_reach(call) || !check_not_hung(call))
         return false;
+    if ((call->verb->traits & VERB_MUTATES) && target.process.pid)
+        dialogs_watch(call);
+    if (!handler_find(call->verb->name)(call))
+        return false;
+    dialogs_report_opened(call);
     while (call->desktop_depth)
         call_leave_desktop(call);
     if ((call->verb->traits & VERB_MUTATES) && json_flag(call->args, "diff"))

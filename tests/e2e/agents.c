@@ -3,7 +3,7 @@
 #include "common/endpoint.h"
 #include "common/stream.h"
 #include "common/token.h"
-#include "service/elements/uia.h"
+#include "service/elements/uia/uia.h"
 
 #include <objbase.h>
 

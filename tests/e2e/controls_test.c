@@ -1,8 +1,8 @@
 /* The win32 provider on the common controls, and on those that are not quite standard. */
 #include "tests/e2e/elements.h"
 
-#include "service/elements/win32.h"
-#include "service/elements/win32_link.h"
+#include "service/elements/win32/win32.h"
+#include "service/elements/win32/win32_link.h"
 
 #include <commctrl.h>
 
@@ -102,10 +102,11 @@ TEST(a_row_is_not_mistaken_for_the_one_that_takes_its_place)
     struct fixture *app = fixture_classic("--scene", "form");
     const char *banana = slug_of(app, "Banana");
     struct provider provider = {&win32_ops, clock_now() + HARNESS_PATIENCE};
-    struct element_list kept = {0};
     struct error error;
     struct element *list = win32_ops.from_window(&provider, GetDlgItem(app->window, 113), &error);
-    assert_true(win32_ops.children(list, 3, provider.deadline, &kept, &error));
+    assert_true(win32_ops.children(list, &(struct children_request){.limit = 3, .until = provider.deadline}, &error));
+    struct element_list kept = list->children;
+    list->children = (struct element_list){0};
 
     SendDlgItemMessageW(app->window, 113, LB_DELETESTRING, 1, 0);
     assert_true(element_refresh(kept.items[0], &error));

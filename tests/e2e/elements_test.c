@@ -1,7 +1,7 @@
 /* The element verbs, with one script for both providers: `uia` on the drawn fixture, `win32` on the classic one. */
 #include "tests/e2e/elements.h"
 
-#include "service/elements/uia.h"
+#include "service/elements/uia/uia.h"
 
 #include <objbase.h>
 

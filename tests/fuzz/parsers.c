@@ -6,7 +6,7 @@
 #include "common/memory.h"
 #include "common/run_request.h"
 #include "common/text.h"
-#include "service/elements/slug.h"
+#include "service/elements/select/slug.h"
 
 #include <stdlib.h>
 #include <string.h>

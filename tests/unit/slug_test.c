@@ -1,5 +1,5 @@
 #include "common/control_types.h"
-#include "service/elements/slug.h"
+#include "service/elements/select/slug.h"
 #include "tests/unit/testing.h"
 
 #include <string.h>
@@ -40,8 +40,8 @@ TEST(only_a_known_prefix_and_four_lowercase_digits_make_a_slug)
 TEST(a_namesake_is_told_from_a_stranger)
 {
     assert_int_equal(slug_compare("btn-save-1a2b", "btn-save-ffff"), SLUG_NAMESAKE);
-    assert_int_equal(slug_compare("btn-save-1a2b", "btn-saveas-1a2b"), SLUG_DIFFERS);
-    assert_int_equal(slug_compare("btn-saveas-1a2b", "btn-1a2b"), SLUG_DIFFERS);
+    assert_int_equal(slug_compare("btn-save-1a2b", "btn-saveas-1a2b"), SLUG_RENAMED);
+    assert_int_equal(slug_compare("btn-saveas-1a2b", "btn-1a2b"), SLUG_RENAMED);
     assert_int_equal(slug_compare("btn-save-1a2b", "txt-save-1a2b"), SLUG_DIFFERS);
     assert_int_equal(slug_compare("btn-1a2b", "btn-save-1a2b"), SLUG_SAME);
     assert_int_equal(slug_compare("btn-1a2b", "btn-save-ffff"), SLUG_DIFFERS);

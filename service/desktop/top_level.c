@@ -1,0 +1,233 @@
+#include "service/desktop/top_level.h"
+
+#include "common/memory.h"
+#include "common/wide.h"
+#include "service/digest.h"
+
+#include <dwmapi.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+enum {
+    CLASS_NAME_SIZE = 257
+};
+
+void window_list_add(struct window_list *list, HWND window)
+{
+    list->items = memory_grow(list->items, list->count, &list->capacity, sizeof(HWND));
+    list->items[list->count++] = window;
+}
+
+bool window_list_has(const struct window_list *list, HWND window)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == window)
+            return true;
+    return false;
+}
+
+void window_list_free(struct window_list *list)
+{
+    free(list->items);
+    *list = (struct window_list){0};
+}
+
+static DWORD cloak_of(HWND window)
+{
+    DWORD cloak = 0;
+    return SUCCEEDED(DwmGetWindowAttribute(window, DWMWA_CLOAKED, &cloak, sizeof cloak)) ? cloak : 0;
+}
+
+bool window_cloaked(HWND window)
+{
+    return cloak_of(window) != 0;
+}
+
+bool window_shown(HWND window)
+{
+    /* A ghost is the system's picture of a hung window, under the same title. */
+    if (!IsWindowVisible(window) || window_has_class(window, L"Ghost"))
+        return false;
+    DWORD cloak = cloak_of(window);
+    /* The shell cloaks the windows of other virtual desktops, and also those of suspended packaged apps. */
+    if (cloak == DWM_CLOAKED_SHELL)
+        return !window_has_class(window, L"Windows.UI.Core.CoreWindow") &&
+               (!window_has_class(window, L"ApplicationFrameWindow") || window_app_pid(window) != window_pid(window));
+    return cloak == 0;
+}
+
+static BOOL CALLBACK collect_shown(HWND window, LPARAM list)
+{
+    if (window_shown(window))
+        window_list_add((struct window_list *)list, window);
+    return TRUE;
+}
+
+struct window_list windows_shown(void)
+{
+    struct window_list list = {0};
+    EnumWindows(collect_shown, (LPARAM)&list);
+    return list;
+}
+
+struct gathering {
+    struct window_list list;
+    HWND main;
+    DWORD pid;
+};
+
+static BOOL CALLBACK collect_related(HWND window, LPARAM context)
+{
+    struct gathering *gathering = (struct gathering *)context;
+    if (window == gathering->main || !IsWindowVisible(window))
+        return TRUE;
+    HWND owner = GetWindow(window, GW_OWNER);
+    bool related = window_app_pid(window) == gathering->pid || (owner && window_app_pid(owner) == gathering->pid);
+    if (related && window_shown(window) && !window_has_class(window, L"PseudoConsoleWindow") &&
+        !window_has_class(window, L"IME") && !window_has_class(window, L"MSCTFIME UI"))
+        window_list_add(&gathering->list, window);
+    return TRUE;
+}
+
+struct window_list windows_beside(HWND main, DWORD pid)
+{
+    struct gathering gathering = {.main = main, .pid = pid};
+    EnumWindows(collect_related, (LPARAM)&gathering);
+    return gathering.list;
+}
+
+bool window_is_transient(HWND window)
+{
+    LONG style = GetWindowLongW(window, GWL_STYLE);
+    if ((style & WS_CAPTION) == WS_CAPTION && !(style & WS_CHILD))
+        return GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_NOACTIVATE;
+    LONG extended = GetWindowLongW(window, GWL_EXSTYLE);
+    if (window_has_class(window, L"#32768") || (style & WS_CHILD) || (extended & WS_EX_NOACTIVATE))
+        return true;
+    /* A Windows Forms drop-down is a topmost popup, which need not be a tool window (ToolStripDropDown.cs). */
+    bool is_owned_topmost = (extended & WS_EX_TOPMOST) && GetWindow(window, GW_OWNER) && !(extended & WS_EX_APPWINDOW);
+    return (style & WS_POPUP) && ((extended & WS_EX_TOOLWINDOW) || is_owned_topmost);
+}
+
+HWND window_family(HWND window)
+{
+    HWND top = window;
+    for (HWND owner = GetWindow(window, GW_OWNER); owner; owner = GetWindow(owner, GW_OWNER))
+        if (IsWindowVisible(owner) && window_area(owner) > 1)
+            top = owner;
+    return top;
+}
+
+bool window_is_main(HWND window)
+{
+    return window_family(window) == window && !window_is_transient(window) && window_area(window) > 1 &&
+           !(GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TOOLWINDOW);
+}
+
+HWND window_blocking_dialog(HWND window)
+{
+    window = GetAncestor(window, GA_ROOT);
+    if (!window || IsWindowEnabled(window))
+        return NULL;
+    /* Windows Forms and WPF disable every window of the thread, whichever of them owns the dialog. */
+    struct window_list others = windows_beside(window, window_app_pid(window));
+    DWORD thread = GetWindowThreadProcessId(window, NULL);
+    HWND dialog = NULL;
+    for (size_t i = others.count; i-- > 0;) {
+        HWND other = others.items[i];
+        if (!IsWindowEnabled(other) || window_is_transient(other))
+            continue;
+        bool is_kin = window_family(other) == window_family(window);
+        bool has_kin = dialog && window_family(dialog) == window_family(window);
+        if (is_kin || (!has_kin && GetWindowThreadProcessId(other, NULL) == thread))
+            dialog = other;
+    }
+    window_list_free(&others);
+    return dialog;
+}
+
+bool window_owned_by(HWND window, HWND owner)
+{
+    do
+        window = GetWindow(window, GW_OWNER);
+    while (window && window != owner);
+    return window != NULL;
+}
+
+DWORD window_pid(HWND window)
+{
+    DWORD pid = 0;
+    GetWindowThreadProcessId(window, &pid);
+    return pid;
+}
+
+DWORD window_app_pid(HWND window)
+{
+    HWND content = window_has_class(window, L"ApplicationFrameWindow")
+                       ? FindWindowExW(window, NULL, L"Windows.UI.Core.CoreWindow", NULL)
+                       : NULL;
+    return window_pid(content ? content : window);
+}
+
+char *window_title(HWND window)
+{
+    /* Unlike GetWindowText, this never sends WM_GETTEXT. */
+    wchar_t title[2048];
+    int length = InternalGetWindowText(window, title, COUNT_OF(title));
+    return wide_to_text_counted(title, length > 0 ? (size_t)length : 0);
+}
+
+char *window_class(HWND window)
+{
+    wchar_t name[CLASS_NAME_SIZE];
+    return wide_to_text_counted(name, (size_t)GetClassNameW(window, name, CLASS_NAME_SIZE));
+}
+
+bool window_has_class(HWND window, const wchar_t *name)
+{
+    wchar_t actual[CLASS_NAME_SIZE];
+    return GetClassNameW(window, actual, CLASS_NAME_SIZE) && _wcsicmp(actual, name) == 0;
+}
+
+const char *window_label(HWND window)
+{
+    char *name = window_class(window);
+    const char *label = wide_texts_match(name, "#32770") ? "dialog" : "window";
+    if (wide_text_contains(name, "Popup"))
+        label = "popup";
+    free(name);
+    return label;
+}
+
+int64_t window_area(HWND window)
+{
+    RECT bounds = {0};
+    GetWindowRect(window, &bounds);
+    return (int64_t)(bounds.right - bounds.left) * (bounds.bottom - bounds.top);
+}
+
+void window_describe_dpi(HWND window, cJSON *object)
+{
+    static const char *const awareness_names[] = {"unaware", "system-aware", "per-monitor-aware"};
+    UINT dpi = GetDpiForWindow(window);
+    int awareness = GetAwarenessFromDpiAwarenessContext(GetWindowDpiAwarenessContext(window));
+    if (!dpi || awareness < 0 || awareness >= (int)COUNT_OF(awareness_names)) {
+        json_set_text(object, "dpiError", "The window closed before its DPI could be read.");
+        return;
+    }
+    json_set_integer(object, "windowDpi", dpi);
+    json_set_real(object, "scale", dpi / 96.0);
+    json_set_text(object, "dpiAwareness", awareness_names[awareness]);
+    json_set_text(object, "coordinateSpace", "physical-screen-pixels");
+}
+
+uint64_t window_generation(HWND window)
+{
+    static const wchar_t property[] = L"winapp-ui.generation";
+    uintptr_t mark = (uintptr_t)GetPropW(window, property);
+    if (mark)
+        return mark;
+    digest_random(&mark, sizeof mark);
+    SetPropW(window, property, (HANDLE)(mark | 1));
+    return (uintptr_t)GetPropW(window, property);
+}

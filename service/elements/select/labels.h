@@ -1,0 +1,15 @@
+/* Names as a person reads them, and the field that a label stands beside. Both are pure. */
+#pragma once
+
+#include "service/elements/element.h"
+
+/* Whether `text` is the element's whole name. Case, mnemonic marks, a shortcut and a final ... or : do not count. */
+bool label_is_name_of(const char *text, const struct element *element);
+
+/* The field among its siblings that this element labels, or NULL. */
+struct element *label_field(const struct element *label);
+
+/* The reverse of label_field(). */
+struct element *label_of(const struct element *field);
+
+bool label_may_have_one(const struct element *element);

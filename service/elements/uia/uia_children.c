@@ -1,0 +1,291 @@
+/*
+ * An element's children. A bulk read is one round trip, but nothing can bound or stop it, and it holds the
+ * application's UI thread throughout. So it is used only for a list of children that is seen to end nearby.
+ */
+#include "service/elements/uia/uia_private.h"
+
+#include "common/clock.h"
+#include "common/memory.h"
+#include "service/desktop/top_level.h"
+
+#include <stdlib.h>
+
+enum {
+    ATTEMPTS = 3,
+    RETRY_MS = 20,
+    LATE_TREE_MS = 1000,
+    LATE_TREE_POLL_MS = 50,
+    SIZE_OF_SET_PROPERTY = 30153 /* UIA_SizeOfSetPropertyId, which older SDKs lack */
+};
+
+struct reading {
+    struct element *parent;
+    const struct children_request *request;
+    enum uia_view view;
+    enum uia_detail detail;
+    size_t known; /* children that an earlier call read */
+};
+
+static struct element *wrap(const struct reading *reading, IUIAutomationElement *native)
+{
+    return uia_wrap(reading->parent->provider, native, reading->detail, reading->parent);
+}
+
+static void drop_new_children(struct reading *reading)
+{
+    struct element_list *children = &reading->parent->children;
+    while (children->count > reading->known) {
+        struct element *child = children->items[--children->count];
+        while (child->children.count)
+            element_free(child->children.items[--child->children.count]);
+        element_free(child);
+    }
+}
+
+static HRESULT step(const struct reading *reading, const struct element *after, IUIAutomationElement **next)
+{
+    struct uia *uia = uia_begin(reading->parent->provider, 0);
+    IUIAutomationTreeWalker *walker = uia->walkers[reading->view];
+    IUIAutomationCacheRequest *cache = uia->requests[reading->view][reading->detail][UIA_ELEMENT];
+    if (after)
+        return IUIAutomationTreeWalker_GetNextSiblingElementBuildCache(walker, after->native, cache, next);
+    return IUIAutomationTreeWalker_GetFirstChildElementBuildCache(walker, reading->parent->native, cache, next);
+}
+
+static HRESULT read_by_steps(struct reading *reading)
+{
+    struct element *parent = reading->parent;
+    struct element_list *children = &parent->children;
+    struct element_set seen = {0};
+    HRESULT result;
+    for (;;) {
+        IUIAutomationElement *next = NULL;
+        result = step(reading, children->count ? children->items[children->count - 1] : NULL, &next);
+        if (FAILED(result) || !next)
+            break;
+        struct element *child = wrap(reading, next);
+        bool spent = children->count >= reading->request->limit || clock_now() >= reading->request->until;
+        parent->children_loop = !element_set_add(&seen, child);
+        parent->children_cut = spent && !parent->children_loop;
+        if (parent->children_loop || parent->children_cut) {
+            element_free(child);
+            break;
+        }
+        element_list_add(children, child);
+    }
+    element_set_free(&seen);
+    return result;
+}
+
+/* A last child that has no successor and lies within its parent: there cannot be a great many before it. */
+static HRESULT ends_nearby(const struct reading *reading, bool *nearby)
+{
+    struct uia *uia = uia_begin(reading->parent->provider, 0);
+    IUIAutomationElement *native = NULL, *beyond = NULL;
+    HRESULT result = IUIAutomationTreeWalker_GetLastChildElementBuildCache(
+        uia->walkers[reading->view], reading->parent->native, uia->requests[reading->view][reading->detail][UIA_ELEMENT],
+        &native);
+    struct element *last = SUCCEEDED(result) ? wrap(reading, native) : NULL;
+    *nearby = last && element_encloses(reading->parent, last) && !(last->offscreen && element_is_row(last));
+    if (*nearby)
+        result = step(reading, last, &beyond);
+    *nearby = *nearby && SUCCEEDED(result) && !beyond;
+    UIA_RELEASE(beyond);
+    element_free(last);
+    return result;
+}
+
+static int length_of(IUIAutomationElementArray *array)
+{
+    int length = 0;
+    if (array)
+        IUIAutomationElementArray_get_Length(array, &length);
+    return length;
+}
+
+/* Takes the array. */
+static void append_all(const struct reading *reading, struct element *parent, IUIAutomationElementArray *array)
+{
+    for (int i = 0; i < length_of(array); i++) {
+        IUIAutomationElement *native = NULL;
+        if (SUCCEEDED(IUIAutomationElementArray_GetElement(array, i, &native)) && native)
+            element_list_add(&parent->children, uia_wrap(parent->provider, native, reading->detail, parent));
+    }
+    UIA_RELEASE(array);
+}
+
+static void take_cached_children(const struct reading *reading, struct element *parent, IUIAutomationElement *native)
+{
+    IUIAutomationElementArray *children = NULL;
+    if (FAILED(IUIAutomationElement_GetCachedChildren(native, &children)))
+        return;
+    parent->children_read = true;
+    append_all(reading, parent, children);
+}
+
+/* One more round trip reads the insides of all the buttons, labels and the like, which mostly have none. */
+static void read_insides_of_small_controls(const struct reading *reading)
+{
+    struct element_list small_ones = {0};
+    IUIAutomationElementArray *found = NULL;
+    for (size_t i = 0; i < reading->parent->children.count; i++)
+        if (uia_is_small_control(reading->parent->children.items[i]->type))
+            element_list_add(&small_ones, reading->parent->children.items[i]);
+    struct uia *uia = uia_begin(reading->parent->provider, 0);
+    if (small_ones.count > 1)
+        IUIAutomationElement_FindAllBuildCache((IUIAutomationElement *)reading->parent->native, TreeScope_Children,
+                                               uia->small_controls[reading->view],
+                                               uia->requests[reading->view][reading->detail][UIA_CHILDREN], &found);
+    bool unchanged = (size_t)length_of(found) == small_ones.count;
+    for (size_t i = 0; unchanged && i < small_ones.count; i++) {
+        IUIAutomationElement *native = NULL;
+        if (SUCCEEDED(IUIAutomationElementArray_GetElement(found, (int)i, &native)) && native)
+            take_cached_children(reading, small_ones.items[i], native);
+        UIA_RELEASE(native);
+    }
+    UIA_RELEASE(found);
+    free((void *)small_ones.items);
+}
+
+static HRESULT read_in_bulk(struct reading *reading)
+{
+    IUIAutomationElementArray *found = NULL;
+    struct element *parent = reading->parent;
+    struct uia *uia = uia_begin(parent->provider, 0);
+    HRESULT result = IUIAutomationElement_FindAllBuildCache(
+        (IUIAutomationElement *)parent->native, TreeScope_Children, uia->views[reading->view],
+        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &found);
+    if (FAILED(result))
+        return result;
+    append_all(reading, parent, found);
+    read_insides_of_small_controls(reading);
+    return result;
+}
+
+static bool is_timeout(HRESULT result)
+{
+    return result == UIA_TIMED_OUT || result == HRESULT_FROM_WIN32(ERROR_TIMEOUT);
+}
+
+/* Bulk reads fail with a passing E_FAIL, or because one child went meanwhile (trycua/cua#1881, FlaUI/FlaUI#415). */
+static HRESULT read_patiently(struct reading *reading)
+{
+    struct element *parent = reading->parent;
+    bool may_be_long = element_holds_rows(parent) || parent->type == CONTROL_COMBO_BOX ||
+                       parent->type == CONTROL_DOCUMENT || parent->type == CONTROL_TREE_ITEM;
+    bool in_bulk = false;
+    HRESULT result = S_OK;
+    if (!may_be_long && !uia_is_small_control(parent->type) && !parent->in_rows && !reading->known &&
+        reading->request->limit > 0)
+        result = ends_nearby(reading, &in_bulk);
+    if (in_bulk)
+        result = read_in_bulk(reading);
+    if (is_timeout(result) || (in_bulk && SUCCEEDED(result)))
+        return result;
+    for (int attempt = 1;; attempt++) {
+        result = read_by_steps(reading);
+        if (SUCCEEDED(result) || is_timeout(result) || attempt == ATTEMPTS)
+            return result;
+        drop_new_children(reading);
+        Sleep(RETRY_MS);
+    }
+}
+
+static bool shows_only_its_frame(const struct element *window)
+{
+    for (size_t i = 0; i < window->children.count; i++)
+        if (window->children.items[i]->type != CONTROL_TITLE_BAR)
+            return false;
+    return !window->children_cut;
+}
+
+/* Chromium turns accessibility on when it is first asked, and until then shows an empty window or document. */
+static bool may_fill_late(const struct element *parent)
+{
+    static const wchar_t asked[] = L"winapp-ui.asked";
+    HWND window = parent->handle;
+    bool is_page = parent->toolkit == TOOLKIT_CHROMIUM && parent->type == CONTROL_DOCUMENT;
+    bool is_unknown_window = window == parent->window && parent->toolkit != TOOLKIT_WPF && parent->toolkit != TOOLKIT_FORMS;
+    if (!window || !(is_page || is_unknown_window) || !shows_only_its_frame(parent) || GetPropW(window, asked))
+        return false;
+    return SetPropW(window, asked, (HANDLE)1);
+}
+
+static int current_number(const struct element *element, PROPERTYID property)
+{
+    VARIANT value = {0};
+    uia_begin(element->provider, 0);
+    IUIAutomationElement_GetCurrentPropertyValue((IUIAutomationElement *)element->native, property, &value);
+    int number = V_VT(&value) == VT_I4 ? V_I4(&value) : 0;
+    VariantClear(&value);
+    return number;
+}
+
+static size_t count_content(const struct element *parent, const struct element **first)
+{
+    size_t count = 0;
+    for (size_t i = parent->children.count; i-- > 0;) {
+        const struct element *child = parent->children.items[i];
+        bool is_furniture = child->type == CONTROL_HEADER || child->type == CONTROL_HEADER_ITEM ||
+                            child->type == CONTROL_SCROLL_BAR || child->type == CONTROL_THUMB;
+        bool is_content = element_is_row(parent) && parent->type != CONTROL_TREE_ITEM
+                              ? !is_furniture
+                              : element_is_row(child) || child->type == CONTROL_GROUP;
+        if (is_content) {
+            *first = child;
+            count++;
+        }
+    }
+    return count;
+}
+
+/* A container that can virtualize has ItemContainer ("Working with Virtualized Items"). Its counts say if it does. */
+static void note_virtualization(struct element *parent)
+{
+    struct error unread;
+    const struct element *first = NULL, *grid = parent->parent;
+    size_t shown = count_content(parent, &first);
+    if (!shown || parent->children_cut)
+        return;
+    if (grid && grid->column_count && element_is_row(parent)) {
+        parent->children_virtual = shown < (size_t)grid->column_count;
+        return;
+    }
+    bool has_items = element_holds_rows(parent) || parent->type == CONTROL_COMBO_BOX || parent->type == CONTROL_TREE_ITEM;
+    if (!has_items || !element_read_state(parent, &unread) || !(parent->patterns & PATTERN_ITEM_CONTAINER))
+        return;
+    if (parent->patterns & PATTERN_GRID) {
+        parent->row_count = current_number(parent, UIA_GridRowCountPropertyId);
+        parent->column_count = parent->scrolls_across ? current_number(parent, UIA_GridColumnCountPropertyId) : 0;
+    } else if (element_is_row(first)) {
+        parent->row_count = current_number(first, SIZE_OF_SET_PROPERTY);
+    }
+    if (parent->row_count > 0 && element_is_row(first))
+        parent->children_virtual = shown < (size_t)parent->row_count;
+    else
+        parent->children_virtual = parent->scrolls_down || parent->scrolls_across;
+}
+
+bool uia_read_children(struct element *parent, const struct children_request *request, struct error *error)
+{
+    struct reading reading = {parent, request, parent->raw ? UIA_RAW_VIEW : UIA_CONTROL_VIEW,
+                              request->with_state ? UIA_WITH_STATE : UIA_TO_MATCH, parent->children.count};
+    HRESULT result = read_patiently(&reading);
+    if (SUCCEEDED(result) && may_fill_late(parent)) {
+        int64_t patience = min(request->until, clock_now() + LATE_TREE_MS);
+        while (SUCCEEDED(result) && shows_only_its_frame(parent) && clock_now() < patience) {
+            Sleep(LATE_TREE_POLL_MS);
+            drop_new_children(&reading);
+            result = read_patiently(&reading);
+        }
+    }
+    if (SUCCEEDED(result)) {
+        note_virtualization(parent);
+        return true;
+    }
+    if (is_timeout(result))
+        return uia_fail(result, error);
+    /* Unless the parent itself has gone, what is missing must not pass for absent. */
+    parent->children_failed = element_refresh(parent, error) || error->code != ERR_STALE_ELEMENT;
+    return parent->children_failed;
+}

@@ -1,0 +1,234 @@
+/* What a cache request fetches, and how that becomes an element. */
+#include "service/elements/uia/uia_private.h"
+
+#include "common/clock.h"
+#include "common/memory.h"
+#include "common/wide.h"
+
+#include <commctrl.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct availability {
+    PROPERTYID property;
+    enum pattern pattern;
+};
+
+/* Not static tables: to MSVC's C compiler the SDK's ids are variables. */
+#define AVAILABILITIES                                                                                                 \
+    {                                                                                                                  \
+        {UIA_IsInvokePatternAvailablePropertyId, PATTERN_INVOKE},                                                      \
+        {UIA_IsTogglePatternAvailablePropertyId, PATTERN_TOGGLE},                                                      \
+        {UIA_IsSelectionItemPatternAvailablePropertyId, PATTERN_SELECTION_ITEM},                                       \
+        {UIA_IsExpandCollapsePatternAvailablePropertyId, PATTERN_EXPAND},                                              \
+        {UIA_IsValuePatternAvailablePropertyId, PATTERN_VALUE},                                                        \
+        {UIA_IsRangeValuePatternAvailablePropertyId, PATTERN_RANGE},                                                   \
+        {UIA_IsTextPatternAvailablePropertyId, PATTERN_TEXT},                                                          \
+        {UIA_IsSelectionPatternAvailablePropertyId, PATTERN_SELECTION},                                                \
+        {UIA_IsScrollPatternAvailablePropertyId, PATTERN_SCROLL},                                                      \
+        {UIA_IsScrollItemPatternAvailablePropertyId, PATTERN_SCROLL_ITEM},                                             \
+        {UIA_IsLegacyIAccessiblePatternAvailablePropertyId, PATTERN_LEGACY},                                           \
+        {UIA_IsItemContainerPatternAvailablePropertyId, PATTERN_ITEM_CONTAINER},                                       \
+        {UIA_IsVirtualizedItemPatternAvailablePropertyId, PATTERN_VIRTUALIZED},                                        \
+    }
+
+static bool add_properties(IUIAutomationCacheRequest *request, const PROPERTYID *properties, size_t count)
+{
+    bool added = true;
+    for (size_t i = 0; i < count; i++)
+        added &= SUCCEEDED(IUIAutomationCacheRequest_AddProperty(request, properties[i]));
+    return added;
+}
+
+bool uia_cache_properties(IUIAutomationCacheRequest *request, enum uia_detail detail)
+{
+    const struct availability patterns[] = AVAILABILITIES;
+    const PROPERTYID to_match[] = {
+        UIA_RuntimeIdPropertyId,
+        UIA_ControlTypePropertyId,
+        UIA_NamePropertyId,
+        UIA_AutomationIdPropertyId,
+        UIA_ClassNamePropertyId,
+        UIA_BoundingRectanglePropertyId,
+        UIA_NativeWindowHandlePropertyId,
+        UIA_IsOffscreenPropertyId,
+        UIA_IsGridPatternAvailablePropertyId,
+    };
+    const PROPERTYID state[] = {
+        UIA_IsEnabledPropertyId,
+        UIA_IsPasswordPropertyId,
+        UIA_HasKeyboardFocusPropertyId,
+        UIA_IsKeyboardFocusablePropertyId,
+        UIA_ValueValuePropertyId,
+        UIA_ValueIsReadOnlyPropertyId,
+        UIA_RangeValueValuePropertyId,
+        UIA_RangeValueIsReadOnlyPropertyId,
+        UIA_ToggleToggleStatePropertyId,
+        UIA_ExpandCollapseExpandCollapseStatePropertyId,
+        UIA_SelectionItemIsSelectedPropertyId,
+        UIA_ScrollHorizontallyScrollablePropertyId,
+        UIA_ScrollVerticallyScrollablePropertyId,
+        UIA_ScrollHorizontalScrollPercentPropertyId,
+        UIA_ScrollVerticalScrollPercentPropertyId,
+    };
+    bool added = add_properties(request, to_match, COUNT_OF(to_match));
+    if (detail == UIA_TO_MATCH)
+        return added;
+    added &= add_properties(request, state, COUNT_OF(state));
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        added &= SUCCEEDED(IUIAutomationCacheRequest_AddProperty(request, patterns[i].property));
+    return added;
+}
+
+char *uia_take_text(BSTR text)
+{
+    char *converted = wide_to_text(text);
+    SysFreeString(text);
+    return converted;
+}
+
+BSTR uia_make_text(const char *text)
+{
+    wchar_t *wide = wide_from_text(text);
+    BSTR made = SysAllocString(wide);
+    free(wide);
+    if (!made)
+        abort();
+    return made;
+}
+
+static VARIANT cached(const struct element *element, PROPERTYID property)
+{
+    VARIANT value;
+    VariantInit(&value);
+    IUIAutomationElement_GetCachedPropertyValue((IUIAutomationElement *)element->native, property, &value);
+    return value;
+}
+
+/* Flags and enumerations too. */
+static double cached_number(const struct element *element, PROPERTYID property)
+{
+    VARIANT value = cached(element, property);
+    double number = 0;
+    if (V_VT(&value) == VT_BOOL)
+        number = V_BOOL(&value) != VARIANT_FALSE;
+    else if (V_VT(&value) == VT_I4)
+        number = V_I4(&value);
+    else if (V_VT(&value) == VT_R8)
+        number = V_R8(&value);
+    VariantClear(&value);
+    return number;
+}
+
+static bool cached_flag(const struct element *element, PROPERTYID property)
+{
+    return cached_number(element, property) != 0;
+}
+
+/* A provider may send any number at all. */
+static int cached_state(const struct element *element, PROPERTYID property, int last)
+{
+    double state = cached_number(element, property);
+    return state >= 0 && state <= last ? (int)state : last;
+}
+
+/* False if the provider gave an error, which a cache keeps in place of the property. */
+static bool load_text(struct element *element, PROPERTYID property, char **field)
+{
+    VARIANT value;
+    VariantInit(&value);
+    HRESULT result =
+        IUIAutomationElement_GetCachedPropertyValue((IUIAutomationElement *)element->native, property, &value);
+    element_set_text(field,
+                     V_VT(&value) == VT_BSTR && SysStringLen(V_BSTR(&value)) ? wide_to_text(V_BSTR(&value)) : NULL);
+    VariantClear(&value);
+    return SUCCEEDED(result);
+}
+
+static void load_runtime_id(struct element *element)
+{
+    VARIANT value = cached(element, UIA_RuntimeIdPropertyId);
+    const SAFEARRAY *parts = V_VT(&value) == (VT_ARRAY | VT_I4) ? V_ARRAY(&value) : NULL;
+    element_set_runtime_id(element, parts ? parts->pvData : NULL,
+                           parts && parts->cDims == 1 ? parts->rgsabound[0].cElements : 0);
+    VariantClear(&value);
+}
+
+static void load_pattern_state(struct element *element)
+{
+    unsigned patterns = element->patterns;
+    bool scrolls = patterns & PATTERN_SCROLL;
+    if (patterns & (PATTERN_VALUE | PATTERN_RANGE))
+        element->read_only = cached_flag(element, patterns & PATTERN_VALUE ? UIA_ValueIsReadOnlyPropertyId
+                                                                           : UIA_RangeValueIsReadOnlyPropertyId);
+    if (patterns & PATTERN_RANGE)
+        element->range = cached_number(element, UIA_RangeValueValuePropertyId);
+    if (patterns & PATTERN_TOGGLE)
+        element->toggle =
+            (enum toggle_state)cached_state(element, UIA_ToggleToggleStatePropertyId, TOGGLE_INDETERMINATE);
+    if (patterns & PATTERN_EXPAND)
+        element->expand =
+            (enum expand_state)cached_state(element, UIA_ExpandCollapseExpandCollapseStatePropertyId, EXPAND_LEAF);
+    element->selected =
+        (patterns & PATTERN_SELECTION_ITEM) && cached_flag(element, UIA_SelectionItemIsSelectedPropertyId);
+    element->scrolls_across = scrolls && cached_flag(element, UIA_ScrollHorizontallyScrollablePropertyId);
+    element->scrolls_down = scrolls && cached_flag(element, UIA_ScrollVerticallyScrollablePropertyId);
+    if (scrolls) {
+        element->horizontal_percent = cached_number(element, UIA_ScrollHorizontalScrollPercentPropertyId);
+        element->vertical_percent = cached_number(element, UIA_ScrollVerticalScrollPercentPropertyId);
+    }
+}
+
+/* Windows gives a classic slider's value as a percentage, where its application and its user count positions. */
+static void load_trackbar_position(struct element *element)
+{
+    DWORD_PTR position;
+    if (!element->handle || !strstr(element->class_name, "msctls_trackbar32") ||
+        !SendMessageTimeoutW(element->handle, TBM_GETPOS, 0, 0, SMTO_BLOCK, clock_until(element->provider->deadline),
+                             &position))
+        return;
+    element->patterns = (element->patterns & ~(unsigned)PATTERN_VALUE) | PATTERN_RANGE;
+    element->range = (int)position;
+    element->read_only = false;
+}
+
+static void load_state(struct element *element)
+{
+    const struct availability patterns[] = AVAILABILITIES;
+    /* One that fails to say is taken for enabled, and is left to refuse an action itself. */
+    VARIANT enabled = cached(element, UIA_IsEnabledPropertyId);
+    element->enabled = V_VT(&enabled) != VT_BOOL || V_BOOL(&enabled) != VARIANT_FALSE;
+    element->password = cached_flag(element, UIA_IsPasswordPropertyId);
+    element->focused = cached_flag(element, UIA_HasKeyboardFocusPropertyId);
+    element->focusable = cached_flag(element, UIA_IsKeyboardFocusablePropertyId);
+    for (size_t i = 0; i < COUNT_OF(patterns); i++)
+        if (cached_flag(element, patterns[i].property))
+            element->patterns |= patterns[i].pattern;
+    load_pattern_state(element);
+    load_trackbar_position(element);
+    /* A password's value, should a provider hand it over, never leaves the cache. */
+    element_set_text(&element->value, NULL);
+    element->value_failed = false;
+    if ((element->patterns & PATTERN_VALUE) && !element->password)
+        element->value_failed = !load_text(element, UIA_ValueValuePropertyId, &element->value);
+    element->has_state = true;
+}
+
+void uia_load_properties(struct element *element, enum uia_detail detail)
+{
+    IUIAutomationElement *native = element->native;
+    UIA_HWND handle = NULL;
+    load_runtime_id(element);
+    element->name_failed = !load_text(element, UIA_NamePropertyId, &element->name);
+    element->name_failed |= !load_text(element, UIA_AutomationIdPropertyId, &element->automation_id);
+    load_text(element, UIA_ClassNamePropertyId, &element->class_name);
+    if (FAILED(IUIAutomationElement_get_CachedBoundingRectangle(native, &element->bounds)))
+        SetRectEmpty(&element->bounds);
+    if (SUCCEEDED(IUIAutomationElement_get_CachedNativeWindowHandle(native, &handle)) && handle)
+        element->handle = handle;
+    element->type = (int)cached_number(element, UIA_ControlTypePropertyId);
+    element->offscreen = cached_flag(element, UIA_IsOffscreenPropertyId);
+    element->patterns = cached_flag(element, UIA_IsGridPatternAvailablePropertyId) ? PATTERN_GRID : 0;
+    if (detail == UIA_WITH_STATE)
+        load_state(element);
+}

@@ -1,0 +1,115 @@
+/* The date and time picker. */
+#include "common/wide.h"
+#include "service/elements/win32/win32_kinds.h"
+
+#include <commctrl.h>
+#include <ole2.h>
+#include <olectl.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A SYSTEMTIME, as the four 32-bit fields that a link carries. */
+static void pack(const SYSTEMTIME *time, int64_t fields[4])
+{
+    int32_t words[4];
+    memcpy(words, time, sizeof words);
+    for (int i = 0; i < 4; i++)
+        fields[i] = words[i];
+}
+
+static SYSTEMTIME read_time(struct link *link)
+{
+    int64_t fields[4];
+    int32_t words[4];
+    SYSTEMTIME time;
+    if (link_ask(link, DTM_GETSYSTEMTIME, 0, link_put(link, "", NULL)) != GDT_VALID) {
+        GetLocalTime(&time);
+        return time;
+    }
+    link_get(link, "iiii", fields);
+    for (int i = 0; i < 4; i++)
+        words[i] = (int32_t)fields[i];
+    memcpy(&time, words, sizeof time);
+    return time;
+}
+
+static bool write_time(struct link *link, const SYSTEMTIME *time)
+{
+    int64_t fields[4];
+    pack(time, fields);
+    return link_tell(link, DTM_SETSYSTEMTIME, GDT_VALID, link_put(link, "iiii", fields));
+}
+
+/* A text with only a date keeps the time in `time`, and one with only a time keeps the date. */
+static bool parse_time(const char *text, SYSTEMTIME *time)
+{
+    DATE date;
+    SYSTEMTIME given;
+    wchar_t *wide = wide_from_text(text);
+    bool has_clock = wcschr(wide, L':') != NULL;
+    if (wcslen(wide) > 10 && wide[10] == L'T')
+        wide[10] = L' ';
+    HRESULT result = VarDateFromStr(wide, LOCALE_USER_DEFAULT, 0, &date);
+    free(wide);
+    if (FAILED(result) || !VariantTimeToSystemTime(date, &given))
+        return false;
+    const SYSTEMTIME *day = date >= 0 && date < 1 ? time : &given, *clock = has_clock ? &given : time;
+    *time = (SYSTEMTIME){day->wYear, day->wMonth, day->wDayOfWeek, day->wDay, clock->wHour, clock->wMinute, clock->wSecond};
+    return true;
+}
+
+/* Windows carries no WM_NOTIFY between processes. Windows Forms also takes the one that a parent reflects. */
+static void tell_forms(struct link *link, const SYSTEMTIME *time)
+{
+    int64_t fields[8] = {HandleToLong(link->window), GetDlgCtrlID(link->window), DTN_DATETIMECHANGE, GDT_VALID};
+    pack(time, fields + 4);
+    /* NMHDR is padded to the size of a pointer. */
+    link_tell(link, OCM_NOTIFY, (WPARAM)fields[1], link_put(link, "pppiiiii", fields));
+}
+
+/* Only a key makes the control tell its parent, so it is stepped away from the time and back. */
+static void tell_by_keys(struct link *link, const SYSTEMTIME *time)
+{
+    link_tell(link, WM_KEYDOWN, VK_UP, 0);
+    link_tell(link, WM_KEYDOWN, VK_DOWN, 0);
+    write_time(link, time);
+}
+
+static void set_picker(struct link *link, struct element *picker, const struct action_request *request)
+{
+    SYSTEMTIME time = read_time(link);
+    if (!parse_time(request->text, &time))
+        link_refuse(link, "That is no date or time. Write it as 2030-12-31, 23:59:00 or 2030-12-31T23:59.");
+    else if (!write_time(link, &time))
+        link_refuse(link, "The date is outside the control's range.");
+    else if (picker->toolkit == TOOLKIT_FORMS)
+        tell_forms(link, &time);
+    else
+        tell_by_keys(link, &time);
+    SYSTEMTIME now = read_time(link);
+    now.wDayOfWeek = time.wDayOfWeek;
+    now.wMilliseconds = time.wMilliseconds;
+    if (!link->failed && memcmp(&now, &time, sizeof time) != 0) {
+        error_set(link->error, ERR_OUTCOME_UNKNOWN, "The application set another date in its place.");
+        link->failed = true;
+    }
+}
+
+static void read_picker(struct link *link, struct element *picker)
+{
+    element_set_text(&picker->value, link_window_text(link));
+}
+
+static void describe_picker(struct link *link, struct element *picker)
+{
+    (void)link;
+    if (node_of(picker)->style & DTS_UPDOWN)
+        picker->type = CONTROL_SPINNER;
+}
+
+const struct kind kind_date_picker = {.type = CONTROL_COMBO_BOX,
+                                      .patterns = PATTERN_VALUE,
+                                      .labelled = true,
+                                      .describe = describe_picker,
+                                      .read_state = read_picker,
+                                      .act = set_picker};
