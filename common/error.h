@@ -21,13 +21,13 @@
     X(AMBIGUOUS_SELECTOR, "ambiguous_selector")                                                                        \
     X(SEARCH_INCOMPLETE, "search_incomplete")                                                                          \
     X(STALE_ELEMENT, "stale_element")                                                                                  \
-    X(READ_FAILED, "read_failed") \
+    X(READ_FAILED, "read_failed")                                                                                      \
     X(STALE_SNAPSHOT, "stale_snapshot")                                                                                \
     X(UNKNOWN_TOKEN, "unknown_token")                                                                                  \
     X(PATTERN_UNSUPPORTED, "pattern_unsupported")                                                                      \
     X(ELEMENT_DISABLED, "element_disabled")                                                                            \
-    X(ELEMENT_HIDDEN, "element_hidden") \
-    X(BLOCKED_BY_DIALOG, "blocked_by_dialog") \
+    X(ELEMENT_HIDDEN, "element_hidden")                                                                                \
+    X(BLOCKED_BY_DIALOG, "blocked_by_dialog")                                                                          \
     X(ACTION_REFUSED, "action_refused")                                                                                \
     X(FOCUS_NOT_ACQUIRED, "focus_not_acquired")                                                                        \
     X(PROVIDER_UNAVAILABLE, "provider_unavailable")                                                                    \

@@ -146,7 +146,9 @@ static bool resolve_target(struct request *request, struct error *error)
     if (request->targeted)
         return target_renew(request->args, request->verb->traits & VERB_MUTATES, &request->target, error);
     request->targeted = true;
-    return target_resolve(request->args, request->verb->traits & VERB_MUTATES, used_windows_of(&request->broker->used_windows, request->owner->stored.key), &request->target, error);
+    return target_resolve(request->args, request->verb->traits & VERB_MUTATES,
+                          used_windows_of(&request->broker->used_windows, request->owner->stored.key), &request->target,
+                          error);
 }
 
 static void start(struct request *request, int64_t now)

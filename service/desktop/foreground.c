@@ -26,7 +26,8 @@ bool foreground_holds(HWND window)
         return false;
     if (root == root_of(front))
         return true;
-    return window_is_transient(root) && (window_pid(root) == window_pid(front) || GetAncestor(root, GA_ROOTOWNER) == front);
+    return window_is_transient(root) &&
+           (window_pid(root) == window_pid(front) || GetAncestor(root, GA_ROOTOWNER) == front);
 }
 
 static bool blame(struct error *error, enum error_code code, const char *problem, HWND other)
@@ -56,7 +57,8 @@ bool foreground_check(HWND window, struct error *error)
         return error_hint(error, "Unlock or reconnect the session, and try again.");
     }
     blame(error, ERR_FOREGROUND_NOT_TARGET, "The target window is not in the foreground; in front is", front);
-    return error_hint(error, "Deal with that window or aim at it with -w. invoke and set-value also take --background.");
+    return error_hint(error,
+                      "Deal with that window or aim at it with -w. invoke and set-value also take --background.");
 }
 
 /* Another thread carries out each of these changes, and nothing signals it to a thread without a message loop. */

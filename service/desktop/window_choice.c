@@ -23,7 +23,8 @@ static struct window_choice within_family(const struct window_candidate *candida
                                           enum window_reason reason)
 {
     for (size_t i = 0; i < count; i++)
-        if (candidates[i].family == candidates[member].family && standing(&candidates[i]) > standing(&candidates[member]))
+        if (candidates[i].family == candidates[member].family &&
+            standing(&candidates[i]) > standing(&candidates[member]))
             member = i;
     return (struct window_choice){.reason = reason, .index = member};
 }

@@ -65,6 +65,7 @@ struct action_request {
     enum action action;
     const char *text;
     double number;
+    bool in_background;           /* nothing may pop up */
     double horizontal, vertical;  /* percentages; negative leaves that axis alone */
     int pages_across, pages_down; /* -1 or 1, for a control that does not tell its position */
 };
@@ -99,7 +100,7 @@ struct element {
     RECT bounds;
     enum toolkit toolkit;
     bool offscreen, minimized;
-    bool name_failed; /* the provider gave an error for its name or its AutomationId */
+    bool name_failed;     /* the provider gave an error for its name or its AutomationId */
     enum kinship kinship; /* spares a round trip */
 
     /* Its state, once `has_state` is set. Before that only PATTERN_GRID is known. A password's value is never read. */
@@ -117,17 +118,17 @@ struct element {
     struct element *parent;
     struct element_list children; /* borrowed, and read once */
     bool children_read;
-    bool children_cut;     /* `children` is only the first of them */
-    bool children_loop;    /* its last child leads back to an earlier one */
-    bool children_virtual; /* `children` is the part of a long list that is in view */
-    bool children_failed;  /* the provider gave an error for some of them */
-    bool children_opaque;  /* this provider cannot see them */
+    bool children_cut;           /* `children` is only the first of them */
+    bool children_loop;          /* its last child leads back to an earlier one */
+    bool children_virtual;       /* `children` is the part of a long list that is in view */
+    bool children_failed;        /* the provider gave an error for some of them */
+    bool children_opaque;        /* this provider cannot see them */
     int row_count, column_count; /* of a container that virtualizes them, where it tells; else 0 */
-    bool raw;              /* its children are those of the raw view */
-    bool in_rows;          /* it is inside a list, a tree or a grid */
-    bool in_grid; /* in rows that have the Grid pattern */
+    bool raw;                    /* its children are those of the raw view */
+    bool in_rows;                /* it is inside a list, a tree or a grid */
+    bool in_grid;                /* in rows that have the Grid pattern */
     bool in_title_bar;
-    bool has_more;         /* the last walk left some of its children out */
+    bool has_more; /* the last walk left some of its children out */
     int depth;
     char slug[SLUG_SIZE];
     const char *selector; /* set where selectors are promoted */

@@ -71,8 +71,8 @@ bool element_hidden(const struct element *element)
         return false;
     /* WPF calls only items offscreen when they are scrolled away (IsOffscreenBehavior), and all else when invisible. */
     bool wpf = element->toolkit == TOOLKIT_WPF;
-    bool may_be_scrolled_away = !wpf || element->in_rows || element_is_row(element) || element->type == CONTROL_MENU_ITEM ||
-                                element->type == CONTROL_TAB_ITEM;
+    bool may_be_scrolled_away = !wpf || element->in_rows || element_is_row(element) ||
+                                element->type == CONTROL_MENU_ITEM || element->type == CONTROL_TAB_ITEM;
     bool in_scrolling_pane = false;
     for (const struct element *above = element->parent; above; above = above->parent) {
         if (above->type == CONTROL_COMBO_BOX && above->expand == EXPAND_COLLAPSED)

@@ -6,10 +6,10 @@
 
 const char *walk_cut_name(enum walk_cut cut)
 {
-    static const char *const names[] = {[WALK_CUT_CYCLE] = "cycle",           [WALK_CUT_VIRTUAL] = "virtualized",
-                                        [WALK_CUT_UNREADABLE] = "unreadable", [WALK_CUT_DEPTH] = "depth",
-                                        [WALK_CUT_ELEMENTS] = "elements",     [WALK_CUT_TIME] = "time",
-                                        [WALK_CUT_OPAQUE] = "opaque"};
+    static const char *const names[] = {
+        [WALK_CUT_CYCLE] = "cycle",  [WALK_CUT_VIRTUAL] = "virtualized", [WALK_CUT_UNREADABLE] = "unreadable",
+        [WALK_CUT_DEPTH] = "depth",  [WALK_CUT_ELEMENTS] = "elements",   [WALK_CUT_TIME] = "time",
+        [WALK_CUT_OPAQUE] = "opaque"};
     return names[cut];
 }
 
@@ -100,7 +100,8 @@ static void note_what_is_missing(struct walk *walk, struct element *parent, bool
     parent->has_more |= parent->children_virtual || parent->children_failed;
 }
 
-/* WPF shows a popup's items twice: in the popup's window, and under the control that owns them. The second tells more. */
+/* WPF shows a popup's items twice: in the popup's window, and under the control that owns them. The second tells more.
+ */
 static bool is_popup(const struct element *child)
 {
     return child->toolkit == TOOLKIT_WPF && child->window != child->parent->window;

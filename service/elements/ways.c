@@ -3,7 +3,6 @@
 #include "common/memory.h"
 #include "common/wide.h"
 
-
 enum {
     ANY_TYPE = 0
 };
@@ -74,8 +73,7 @@ static bool fits(const struct row *row, const struct element *element)
 
 bool way_needs_input(enum way way)
 {
-    return way == WAY_SPACE_KEY || way == WAY_MOUSE || way == WAY_INVOKE_THEN_ENTER ||
-           way == WAY_CELL_EDITOR;
+    return way == WAY_SPACE_KEY || way == WAY_MOUSE || way == WAY_INVOKE_THEN_ENTER || way == WAY_CELL_EDITOR;
 }
 
 enum way way_for(const struct element *element, enum action action, bool in_background)
@@ -85,7 +83,8 @@ enum way way_for(const struct element *element, enum action action, bool in_back
             continue;
         bool invokes = row->way == WAY_INVOKE || row->way == WAY_INVOKE_THEN_ENTER || row->way == WAY_CELL_EDITOR;
         bool out_of_reach = row->way == WAY_MOUSE && element->offscreen && !(element->patterns & PATTERN_SCROLL_ITEM);
-        if ((way_needs_input(row->way) && in_background) || (invokes && !(element->patterns & PATTERN_INVOKE)) || out_of_reach)
+        if ((way_needs_input(row->way) && in_background) || (invokes && !(element->patterns & PATTERN_INVOKE)) ||
+            out_of_reach)
             return WAY_PATTERN;
         return row->way == WAY_SPACE_KEY && !element->focusable ? WAY_MOUSE : row->way;
     }

@@ -4,15 +4,15 @@
 #include "service/elements/element.h"
 
 enum way {
-    WAY_PATTERN,       /* the provider's own call for the action */
-    WAY_INVOKE,        /* Invoke, in place of that call */
-    WAY_SPACE_KEY,     /* real input, once it has the focus */
-    WAY_MOUSE,         /* a real click */
-    WAY_POSTED_CLICK,  /* BM_CLICK to its window */
-    WAY_MESSAGES,      /* the win32 provider's action on its window */
-    WAY_MARK_MODIFIED, /* the pattern, and then EM_SETMODIFY */
+    WAY_PATTERN,           /* the provider's own call for the action */
+    WAY_INVOKE,            /* Invoke, in place of that call */
+    WAY_SPACE_KEY,         /* real input, once it has the focus */
+    WAY_MOUSE,             /* a real click */
+    WAY_POSTED_CLICK,      /* BM_CLICK to its window */
+    WAY_MESSAGES,          /* the win32 provider's action on its window */
+    WAY_MARK_MODIFIED,     /* the pattern, and then EM_SETMODIFY */
     WAY_INVOKE_THEN_ENTER, /* the Enter key commits a grid's row */
-    WAY_CELL_EDITOR /* Invoke opens the cell's editor, which takes the text and then the Enter key */
+    WAY_CELL_EDITOR        /* Invoke opens the cell's editor, which takes the text and then the Enter key */
 };
 
 /* `in_background` rules out real input. */

@@ -16,6 +16,7 @@ enum {
     STILL_TOLERANCE = 2,
     STILL_ATTEMPTS = 5,
     SETTLE_MS = 2000,
+    DISPATCHER_TIMER_MS = 12,
     DOUBLE_CLICK_MARGIN_MS = 20
 };
 
@@ -115,7 +116,8 @@ static bool keep_clear_of_last_press(struct call *call, struct aim *aim)
         abs(aim->at.x - last_press.at.x) > reach || abs(aim->at.y - last_press.at.y) > GetSystemMetrics(SM_CYDOUBLECLK))
         return true;
     struct point aside = {last_press.at.x + (last_press.at.x > aim->at.x ? -(reach + 1) : reach + 1), aim->at.y};
-    bool has_room = aim->element && aim->element->bounds.right - aim->element->bounds.left >= 4 * abs(aside.x - aim->at.x);
+    bool has_room =
+        aim->element && aim->element->bounds.right - aim->element->bounds.left >= 4 * abs(aside.x - aim->at.x);
     if (!has_room || !own_point_holds(call, aim->element, aside))
         return call_sleep(call, clock_until(clear));
     aim->at = aside;
@@ -195,6 +197,16 @@ bool aim_sent(struct call *call, bool sent)
 void aim_settle(HWND window)
 {
     input_settle(window, SETTLE_MS);
+}
+
+/* WPF puts such work on a timer while other messages wait (Dispatcher.cs), and a timer comes even after WM_PAINT. */
+void aim_await_dispatcher(HWND window)
+{
+    input_responds(window, SETTLE_MS);
+    Sleep(DISPATCHER_TIMER_MS);
+    /* The second answer shows that the thread went back to its queue after the first. */
+    input_responds(window, SETTLE_MS);
+    input_responds(window, SETTLE_MS);
 }
 
 const char *aim_name(struct call *call, const struct aim *aim)

@@ -40,6 +40,9 @@ bool aim_sent(struct call *call, bool sent);
 /* Lets the application work through the input before the turn can pass to someone else. */
 void aim_settle(HWND window);
 
+/* Lets a WPF window do the work that it has put off. Follow it with aim_settle(). */
+void aim_await_dispatcher(HWND window);
+
 /* The element's slug, or the point. */
 const char *aim_name(struct call *call, const struct aim *aim);
 

@@ -10,8 +10,7 @@
 #include "service/worker/side_call.h"
 
 enum {
-    MESSAGE_MS = 1000,
-    DISPATCHER_TIMER_MS = 12
+    MESSAGE_MS = 1000
 };
 
 static enum delivery delivery_of_input(const struct call *call, bool sent)
@@ -34,8 +33,8 @@ static enum delivery press_key(struct call *call, HWND window, uint8_t key)
 static enum delivery click(struct call *call, struct element *element)
 {
     struct aim aim = {.element = element, .window = element->window, .to_press = true};
-    if (element->offscreen &&
-        element_act(element, &(struct action_request){.action = ACTION_SCROLL_INTO_VIEW}, &call->error) != DELIVERY_DONE)
+    if (element->offscreen && element_act(element, &(struct action_request){.action = ACTION_SCROLL_INTO_VIEW},
+                                          &call->error) != DELIVERY_DONE)
         return DELIVERY_REFUSED;
     if (!aim_confirm(call, &aim, true))
         return DELIVERY_REFUSED;
@@ -81,7 +80,8 @@ static struct element *editor_of(struct call *call, struct element *cell)
     return takes_text && element_encloses(cell, editor) ? editor : NULL;
 }
 
-/* A grid that rejects a value goes on editing the cell. A Windows Forms grid may also edit whichever cell is current. */
+/* A grid that rejects a value goes on editing the cell. A Windows Forms grid may also edit whichever cell is current.
+ */
 static bool was_rejected(struct call *call, struct element *cell, const char *text)
 {
     if (!editor_of(call, cell) || !foreground_holds(cell->window))
@@ -140,23 +140,20 @@ static enum delivery deliver(struct call *call, struct element *element, const s
 /* WPF's Invoke, like input and a posted click, returns before the application's handler has run. */
 static bool runs_later(const struct action_request *request, enum way way)
 {
-    return request->action == ACTION_INVOKE || request->action == ACTION_EXPAND || (way != WAY_PATTERN && way != WAY_MESSAGES && way != WAY_MARK_MODIFIED);
+    return request->action == ACTION_INVOKE || request->action == ACTION_EXPAND ||
+           (way != WAY_PATTERN && way != WAY_MESSAGES && way != WAY_MARK_MODIFIED);
 }
 
 static void await_handlers(const struct call *call, const struct element *element, enum way way)
 {
     HWND window = window_is_transient(element->window) ? call->target.window : element->window;
-    /* WPF's dispatcher puts such work on a timer while other messages wait, and a timer comes after all (Dispatcher.cs). */
-    if (element->toolkit == TOOLKIT_WPF && !way_needs_input(way)) {
-        input_responds(window, MESSAGE_MS);
-        Sleep(DISPATCHER_TIMER_MS);
-        input_responds(window, MESSAGE_MS);
-        input_responds(window, MESSAGE_MS);
-    }
+    if (element->toolkit == TOOLKIT_WPF && !way_needs_input(way))
+        aim_await_dispatcher(window);
     aim_settle(window);
 }
 
-enum delivery delivery_make(struct call *call, struct element *element, const struct action_request *request, enum way way)
+enum delivery delivery_make(struct call *call, struct element *element, const struct action_request *request,
+                            enum way way)
 {
     enum delivery delivery = deliver(call, element, request, way);
     if (delivery == DELIVERY_DONE && !call->retire && call->watches_windows && runs_later(request, way))

@@ -113,7 +113,8 @@ static enum outcome set_by_pattern(struct person *person, struct element *elemen
     }
     if (!tried) {
         error_set(error, ERR_PATTERN_UNSUPPORTED, "Element %s (%s) %s.", element_slug(element),
-                  control_type(element->type)->name, has_value ? "takes only a number" : "has no value that can be set");
+                  control_type(element->type)->name,
+                  has_value ? "takes only a number" : "has no value that can be set");
         error_hint(error, "Type into it instead: send-keys TEXT --target SELECTOR");
     }
     return OUTCOME_REFUSED;
@@ -127,7 +128,9 @@ enum outcome filling_set(struct person *person, struct element *element, const c
     /* A classic drop-down list or date picker may call itself read-only, since it takes no free text. */
     bool has_own_way = way == WAY_MESSAGES || (way == WAY_CELL_EDITOR && !element->read_only);
     if (has_own_way && element->type != CONTROL_EDIT && element->type != CONTROL_DOCUMENT)
-        return enter(person, element, &(struct action_request){.action = ACTION_SET_VALUE, .text = text});
+        return enter(
+            person, element,
+            &(struct action_request){.action = ACTION_SET_VALUE, .text = text, .in_background = person->in_background});
     if (element->type == CONTROL_COMBO_BOX && !takes_text(element) && (element->patterns & PATTERN_EXPAND))
         return choose_in_drop_down(person, element, text);
     if (element->type == CONTROL_LIST && !takes_text(element))

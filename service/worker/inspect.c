@@ -37,8 +37,9 @@ static cJSON *from_text(const char *text)
 /* Two trees can be compared only if these were the same. */
 static char *view_options(const cJSON *args)
 {
-    static const char *const names[] = {"selector",    "root",         "type",          "className", "depth",
-                                        "interactive", "hideDisabled", "hideOffscreen", "provider",  "maxElements", "raw"};
+    static const char *const names[] = {"selector", "root",        "type",         "className",
+                                        "depth",    "interactive", "hideDisabled", "hideOffscreen",
+                                        "provider", "maxElements", "raw"};
     cJSON *options = cJSON_CreateObject();
     for (size_t i = 0; i < COUNT_OF(names); i++)
         json_set(options, names[i], json_copy(json_get(args, names[i])));

@@ -93,9 +93,10 @@ static const char *advice_on(struct call *call, enum walk_cut cut)
     const char *way_out = call->reader->uia_tried && !call->reader->uia
                               ? "this system has none that works. Use screenshot, click --at and send-keys."
                               : "--provider uia uses that.";
-    return call_own(call, text_format("The win32 provider cannot see into this window: %s draws its own controls, and "
-                                      "shows them only to UI Automation; %s",
-                                      toolkit_is_windowless(toolkit) ? toolkit_name(toolkit) : "a part of it", way_out));
+    return call_own(call,
+                    text_format("The win32 provider cannot see into this window: %s draws its own controls, and "
+                                "shows them only to UI Automation; %s",
+                                toolkit_is_windowless(toolkit) ? toolkit_name(toolkit) : "a part of it", way_out));
 }
 
 static void fail_incomplete(struct call *call, const struct search *search, struct element *partial)
@@ -112,7 +113,8 @@ static void fail_incomplete(struct call *call, const struct search *search, stru
     } else {
         error_set(&call->error, ERR_SEARCH_INCOMPLETE,
                   "No element found matching '%s' whole, but a list or a grid has rows that are out of view.", query);
-        error_hint(&call->error, "Scroll it, or give --root: that list, to ask it for a row, or an element outside it.");
+        error_hint(&call->error,
+                   "Scroll it, or give --root: that list, to ask it for a row, or an element outside it.");
     }
     if (partial)
         error_set(&call->error, ERR_SEARCH_INCOMPLETE, "%s It is part of \"%s\": if you mean that, use %s.",

@@ -146,8 +146,7 @@ bool handle_drag(struct call *call)
     if (!from.element && to.element)
         from.window = to.window;
     from.to_press = true;
-    if (!aim_confirm(call, &from, true) || !aim_confirm_drop(call, &to) ||
-        !aim_commit(call))
+    if (!aim_confirm(call, &from, true) || !aim_confirm_drop(call, &to) || !aim_commit(call))
         return false;
     cJSON *held = cJSON_CreateObject();
     json_set_flag(held, "rightButton", button == POINTER_RIGHT);

@@ -30,7 +30,8 @@ static HWND window_at(struct point point)
 
 static bool is_popup_of(HWND window, const struct element *element)
 {
-    return window != element->window && window_pid(window) == window_pid(element->window) && window_is_transient(window);
+    return window != element->window && window_pid(window) == window_pid(element->window) &&
+           window_is_transient(window);
 }
 
 static bool is_above(struct call *call, const struct element *candidate, struct element *element)

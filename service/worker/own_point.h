@@ -9,5 +9,6 @@ bool own_point_find(struct call *call, struct element *element, struct point *po
 
 bool own_point_holds(struct call *call, struct element *element, struct point point);
 
-/* The top-level window that draws the element. WPF hangs a menu's items under their owner, and draws them in a popup. */
+/* The top-level window that draws the element. WPF hangs a menu's items under their owner, and draws them in a popup.
+ */
 HWND own_point_window(struct call *call, struct element *element);

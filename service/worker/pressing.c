@@ -37,7 +37,8 @@ enum outcome pressing_pick(struct person *person, struct element *combo, struct 
 {
     struct call *call = person->call;
     bool is_open = combo->expand == EXPAND_EXPANDED;
-    bool approached = is_open ? person_turn_to(person, combo) : person_approach(person, combo, ACTION_SELECT, WAY_PATTERN);
+    bool approached =
+        is_open ? person_turn_to(person, combo) : person_approach(person, combo, ACTION_SELECT, WAY_PATTERN);
     if (!approached)
         return OUTCOME_REFUSED;
     /* Only a classic box's own notifications tell its application that a choice was committed. */
@@ -156,7 +157,8 @@ bool handle_invoke(struct call *call)
         lookup_element(call, json_text(call->args, "selector"), used ? (enum purpose)used->pattern : PURPOSE_PRESS);
     if (!named)
         return false;
-    bool is_caption = !used && (!(named->patterns & PATTERNS_INVOKABLE) || (named->type == CONTROL_TEXT && named->in_rows));
+    bool is_caption =
+        !used && (!(named->patterns & PATTERNS_INVOKABLE) || (named->type == CONTROL_TEXT && named->in_rows));
     if (is_caption && !lookup_invokable_ancestor(call, named, &ancestor))
         return false;
 

@@ -74,7 +74,8 @@ static bool open_source(struct recorder *recorder)
     struct call *call = recorder->call;
     struct element *element = NULL;
     if (!picture_prepare(call) ||
-        (lookup_wanted(call) && (element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK)) == NULL))
+        (lookup_wanted(call) &&
+         (element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK)) == NULL))
         return false;
     HWND window = picture_window_of(call, element);
     return target_from_window(window, &recorder->subject, &call->error) &&

@@ -104,11 +104,13 @@ static bool may_search(const struct call *call, HWND other)
 {
     HWND own = call->target.window;
     if (window_is_transient(other))
-        return GetWindowThreadProcessId(other, NULL) == GetWindowThreadProcessId(own, NULL) || !call->target.is_explicit;
+        return GetWindowThreadProcessId(other, NULL) == GetWindowThreadProcessId(own, NULL) ||
+               !call->target.is_explicit;
     if (call->target.is_explicit)
         return false;
     return !(call->verb->traits & VERB_MUTATES) || !window_is_main(window_family(other)) ||
-           window_family(other) == window_family(own) || window_family(other) == call->target.family || window_blocking_dialog(own) == window_family(other);
+           window_family(other) == window_family(own) || window_family(other) == call->target.family ||
+           window_blocking_dialog(own) == window_family(other);
 }
 
 static bool is_enough(struct call *call, const struct search *search)

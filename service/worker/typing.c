@@ -29,7 +29,7 @@ static bool needs_real_input(const struct keys *keys, HWND window)
     for (size_t i = 0; i < keys->count; i++)
         holds_modifier |= keys->actions[i].held_count > keys_holds(&keys->actions[i], VK_MENU);
     return (holds_modifier && !keys_system_combination(keys)) || toolkit_is_windowless(toolkit_of(window)) ||
- toolkit_is_windowless(toolkit_of(keyboard_focus(window)));
+           toolkit_is_windowless(toolkit_of(keyboard_focus(window)));
 }
 
 static bool may_go_on(const struct typist *typist)
@@ -134,9 +134,8 @@ static void report(const struct typist *typist, const struct keys *keys, struct 
     if (!typist->real && json_flag(call->args, "allowSystemKeys"))
         aim_warn(call, "--allow-system-keys has no effect with --via post-message.");
     if (!typist->real && needs_real_input(keys, typist->window))
-        aim_warn(
-            call,
-            "WPF, XAML and Chromium windows ignore posted keys, and most windows ignore a posted Ctrl or Shift. Use --via send-input.");
+        aim_warn(call, "WPF, XAML and Chromium windows ignore posted keys, and most windows ignore a posted Ctrl or "
+                       "Shift. Use --via send-input.");
     call_note(call, "✅ %s %zu key action(s) via %s", typist->real ? "Sent" : "Posted", keys->count, via);
 }
 
@@ -174,6 +173,11 @@ static bool send_keys(struct call *call, struct keys *keys)
     HWND receiver = keyboard_focus(typist.window);
     if (!type_keys(&typist, keys))
         return false;
+    /* A rich text box enters typed text at background priority (TextEditorTyping.cs). */
+    if (toolkit_of(receiver) == TOOLKIT_WPF) {
+        aim_await_dispatcher(typist.window);
+        aim_settle(typist.window);
+    }
     report(&typist, keys, element, receiver);
     return true;
 }

@@ -46,7 +46,8 @@ static enum sighting judge_failure(struct call *call)
                   (code == ERR_STALE_ELEMENT && *call->error.selector);
     if (absent)
         return json_flag(call->args, "gone") ? SIGHTING_MET : SIGHTING_NOT_YET;
-    bool may_pass = code == ERR_STALE_ELEMENT || code == ERR_AMBIGUOUS_SELECTOR || code == ERR_SEARCH_INCOMPLETE || code == ERR_READ_FAILED;
+    bool may_pass = code == ERR_STALE_ELEMENT || code == ERR_AMBIGUOUS_SELECTOR || code == ERR_SEARCH_INCOMPLETE ||
+                    code == ERR_READ_FAILED;
     return may_pass ? SIGHTING_NOT_YET : SIGHTING_FAILED;
 }
 
@@ -128,7 +129,8 @@ static void report(struct call *call, enum sighting sighting, struct element *el
     json_set(call->result, "element", found ? describe_element(element) : NULL);
     json_set_flag(call->result, "timedOut", sighting != SIGHTING_MET);
     if (sighting != SIGHTING_MET) {
-        bool hindered = call->error.code == ERR_AMBIGUOUS_SELECTOR || call->error.code == ERR_SEARCH_INCOMPLETE || call->error.code == ERR_READ_FAILED;
+        bool hindered = call->error.code == ERR_AMBIGUOUS_SELECTOR || call->error.code == ERR_SEARCH_INCOMPLETE ||
+                        call->error.code == ERR_READ_FAILED;
         json_set(call->result, "lastError", hindered ? error_to_json(&call->error) : NULL);
         call_complain(
             call, "'%s' %s after %lldms%s%s", call_one_line(call, json_text_or(call->args, "selector", "the element")),

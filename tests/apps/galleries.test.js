@@ -293,6 +293,14 @@ describe('Windows Forms', () => {
       await app.holds('$Code.Text, $data["Copies"], $Quarter.Text, $Letter.Text, $Letter.Modified', '12345 7 Summer Dear you True');
     });
 
+    test('a value that was just set is there for a tool strip or a menu, which leave the focus in the field', async () => {
+      for (const [value, ...presses] of [['Cy', 'Reload'], ['Di', 'File', 'Export']]) {
+        app.do('set-value', 'Customer', value);
+        for (const name of presses) app.do('invoke', name);
+        await app.holds('$data["Customer"], $form.ActiveControl.Name', `${value} Who`);
+      }
+    });
+
     test('a field that fails validation keeps the button from being pressed', async () => {
       app.do('set-value', 'Quantity', 'many');
       app.refuses('focus_not_acquired', 'invoke', 'Submit');

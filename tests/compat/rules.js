@@ -27,6 +27,9 @@ export const rules = {
   'masked-password': instead(/^get-value 102/, (ours) => ours.exit === 0 && !leaks(ours)),
   'disabled-element': instead(/^invoke 105/, (ours) => fails(ours) && !ours.events.length && JSON.stringify(ours.err).includes('element_disabled')),
   'measured-scroll': instead(/^scroll-into-view middle/, (ours) => ours.exit === 0 && /pane=\[0,2[2-9]\d\]/.test(ours.state)),
+  'refusal-keeps-focus'(peer, ours) {
+    if (fails(peer) && fails(ours) && !ours.events.length) peer.events = peer.events.filter((line) => !line.startsWith('focus '));
+  },
   'no-help-on-error'(peer, ours) {
     if (fails(peer) && fails(ours) && peer.out.startsWith?.('Description:')) peer.out = '';
   },

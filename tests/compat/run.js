@@ -8,6 +8,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { cases } from './cases.js';
+import { compareJobs } from './jobs.js';
 import { rules } from './rules.js';
 
 const path = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
@@ -32,9 +33,9 @@ async function startFixture(scene) {
     scene,
     ask: (line) => (child.stdin.write(`${line}\n`), reply()),
     stop: () => new Promise((done) => (child.on('exit', done), child.stdin.end())),
-    // Focus and activation are left out: the peer moves the focus where it need not.
+    // Activation is left out: a fixture that starts or closes activates itself or its neighbour.
     events: () => readFileSync(join(folder, log), 'utf8').split('\n').map((line) => line.replace(/^\d+ /, ''))
-      .filter((line) => line && !/^(focus|activated|deactivated|destroyed)/.test(line)),
+      .filter((line) => line && !/^(activated|deactivated|destroyed)/.test(line)),
     async adopt(ready) {
       [, fixture.pid, fixture.hwnd] = ready.split(' ');
       await reply();
@@ -127,7 +128,12 @@ if (filter.test('screenshot pixels')) {
   else (failed++, console.log(`FAILED screenshot pixels: the peer and we see ${counts} of the covered panel's 4000`));
   await fixture.stop();
 }
+if (filter.test('real applications') && product !== peer) {
+  const tally = await compareJobs([peer, product].map((command) => (args) => execute(command, args)));
+  passed += tally.passed;
+  failed += tally.failed;
+}
 if (product !== peer) execute(product, ['broker', 'stop']);
 rmSync(folder, { recursive: true, force: true });
 console.log(`${passed} passed, ${failed} failed`);
-process.exitCode = failed || !fixture ? 1 : 0;
+process.exitCode = failed || !passed ? 1 : 0;

@@ -22,7 +22,7 @@ TEST(list_views_have_rows_cells_and_check_boxes)
     assert_string_equal(value_of(app, "300"), "gamma.txt");
     assert_string_equal(outcome_of(app, "invoke", "beta.txt", "--action", "toggle-on"), "verified");
     assert_events(app, "toggled beta.txt on", 1);
-    assert_events(app, "focus", 0);
+    assert_events(app, "focus files", 1);
 }
 
 TEST(tree_items_expand_select_and_go_stale)

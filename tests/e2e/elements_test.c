@@ -66,11 +66,25 @@ TEST(selectors_and_filters_pick_one_element_or_say_why_not)
     assert_string_equal(fixture_state(form, "input"), "kept");
 }
 
-TEST(values_are_set_in_the_background_and_read_back)
+TEST(in_the_background_the_foreground_and_the_focus_stay)
 {
     struct fixture *form = start("form"), *other = start("default");
     fixture_command(other, "activate");
     int activations = fixture_count(form, "activated");
+    assert_string_equal(outcome_of(form, "set-value", "104", "quiet", "--background"), "delivered");
+    assert_string_equal(fixture_state(form, "notes"), "quiet");
+    assert_non_null(json_get(ok(form, "invoke", "108", "--background"), "warnings")->child);
+    assert_events(form, "toggled remember on", 1);
+    assert_events(form, "activated", activations);
+    assert_events(form, "focus notes", 0);
+    assert_events(form, "focus remember", 0);
+}
+
+TEST(values_are_set_with_the_focus_and_read_back)
+{
+    struct fixture *form = start("form"), *other = start("default");
+    fixture_command(other, "activate");
+    int activations = fixture_count(form, "activated") + 1;
     assert_string_equal(value_of(form, "100"), "");
     assert_string_equal(outcome_of(form, "set-value", "100", AWKWARD_TEXT), "verified");
     assert_string_equal(fixture_state(form, "input"), AWKWARD_TEXT);
@@ -81,7 +95,7 @@ TEST(values_are_set_in_the_background_and_read_back)
     assert_string_equal(outcome_of(form, "set-value", "104", long_text), "verified");
     assert_string_equal(value_of(form, "104"), long_text);
     assert_events(form, "activated", activations);
-    assert_events(form, "focus input", 0);
+    assert_events(form, "focus notes", 1);
 
     assert_string_equal(json_text(assert_exit(on(form, "set-value", "103", "x"), 1)->error, "outcome"), "refused");
     assert_error(on(form, "set-value", "101", "x"), "pattern_unsupported");
@@ -144,6 +158,7 @@ TEST(a_modal_dialog_is_opened_filled_in_and_closed)
     struct fixture *form = start("form");
     assert_string_equal(outcome_of(form, "invoke", "Open dialog"), "delivered");
     struct fixture dialog = {.handle_text = fixture_wait(form, "dialog-opened", 1)};
+    assert_error(on(form, "set-value", "100", "behind"), "blocked_by_dialog");
     assert_non_null(element_with(assert_success(ui("inspect", "-a", form->pid_text, "--json"))->json, "name", "OK"));
     ok(&dialog, "set-value", "200", "answer");
     ok(&dialog, "invoke", "OK");
@@ -230,7 +245,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         E2E_TEST(inspect_shows_types_names_ids_and_states),
         E2E_TEST(selectors_and_filters_pick_one_element_or_say_why_not),
-        E2E_TEST(values_are_set_in_the_background_and_read_back),
+        E2E_TEST(in_the_background_the_foreground_and_the_focus_stay),
+        E2E_TEST(values_are_set_with_the_focus_and_read_back),
         E2E_TEST(a_password_is_never_shown),
         E2E_TEST(invoke_presses_toggles_selects_and_expands),
         E2E_TEST(a_modal_dialog_is_opened_filled_in_and_closed),

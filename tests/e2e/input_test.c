@@ -31,9 +31,9 @@ TEST(hover_and_the_wheel_reach_the_element)
     assert_success(ui("hover", "--at", "240,260", "--dwell-time", "0", ON(fixture), AS("a")));
     fixture_wait(fixture, "mouse-move 240,260", 1);
     assert_success(ui("scroll", "130", "--wheel", "-3", ON(fixture), AS("a")));
-    assert_events(fixture, "wheel -360", 1);
+    assert_events(fixture, "wheel -120", 3);
     assert_success(ui("scroll", "130", "--wheel-horizontal", "2", ON(fixture), AS("a")));
-    assert_events(fixture, "hwheel 240", 1);
+    assert_events(fixture, "hwheel 120", 2);
     assert_events(fixture, "mouse-down", 0);
 }
 

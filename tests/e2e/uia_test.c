@@ -103,18 +103,20 @@ TEST(a_tree_that_appears_late_is_waited_for)
     assert_non_null(element_with(ok(scene("late"), "inspect", "-i"), "name", "Submit"));
 }
 
-TEST(a_tree_costs_at_most_one_round_trip_for_each_container)
+TEST(a_tree_costs_a_few_round_trips_for_each_container)
 {
     enum {
-        CONTAINERS = 1 + 2 + 25 /* the window, its sections and their groups */
+        CONTAINERS = 1 + 2 + 25, /* the window, its sections and their groups */
+        FRAME = 6,
+        TRIPS_EACH = 4 /* two see that the children end, one reads them and one reads their insides */
     };
     struct fixture *app = scene("many", "--count", "500");
     ok(app, "get-value", "100");
     struct uia_counters *counters = counters_of(app);
     LONG before = counters ? counters->round_trips : 0;
-    assert_int_equal(element_count(ok(app, "inspect", "-d", "4")), 503 + CONTAINERS);
+    assert_int_equal(element_count(ok(app, "inspect", "-d", "4")), 503 + CONTAINERS + FRAME);
     if (counters)
-        assert_in_range(counters->round_trips - before, 1, CONTAINERS + 2); /* two find the window */
+        assert_in_range(counters->round_trips - before, 1, (CONTAINERS + FRAME) * TRIPS_EACH);
     assert_nothing_leaked(app);
 }
 
@@ -129,7 +131,7 @@ TEST(ten_thousand_rows_are_read_whole)
 TEST(a_tree_a_thousand_deep_is_read_whole)
 {
     struct fixture *app = scene("deep", "--count", "1000");
-    assert_out_contains(assert_success(ui("inspect", "-d", "2000", "-w", app->handle_text)), "Found 1005 elements");
+    assert_out_contains(assert_success(ui("inspect", "-d", "2000", "-w", app->handle_text)), "Found 1011 elements");
     assert_out_contains(assert_success(on(app, "inspect", "-d", "2000")), "\"Bottom\"");
     ok(app, "invoke", "Bottom");
     assert_events(app, "invoked bottom", 1);
@@ -143,8 +145,42 @@ TEST(trees_that_never_end_say_how_they_were_cut)
     assert_non_null(cut_reason(assert_exit(on(endless, "search", "missing", "--request-timeout", "4000"), 1)->json));
     assert_error(on(endless, "invoke", "Submit", "--request-timeout", "4000"), "search_incomplete");
     ok(endless, "invoke", "101", "--request-timeout", "4000");
+    assert_string_equal(fixture_command(siblings, "sync"), "SYNCED");
     assert_events(endless, "invoked", 1);
     assert_nothing_leaked(endless);
+}
+
+TEST(a_provider_error_is_tried_again_and_is_never_taken_for_absence)
+{
+    struct fixture *app = scene("faulty");
+    assert_string_equal(value_of(app, "After flaky"), "After flaky");
+    assert_string_equal(cut_reason(ok(app, "inspect", "-d", "4")), "unreadable");
+    assert_error(on(app, "get-value", "After broken"), "search_incomplete");
+    assert_exit(on(app, "wait-for", "After broken", "--gone", "-t", "0"), 1);
+    assert_error(on(app, "get-value", "mute"), "read_failed");
+    assert_nothing_leaked(app);
+}
+
+TEST(what_a_text_pattern_adds_is_not_part_of_the_value)
+{
+    assert_string_equal(value_of(scene("faulty"), "empty"), "");
+}
+
+TEST(the_title_bars_buttons_work)
+{
+    struct fixture *app = scene("patterns");
+    ok(app, "invoke", "Close");
+    fixture_wait(app, "close", 1);
+}
+
+TEST(a_placeholder_beats_a_row_in_view_whose_name_is_longer)
+{
+    struct fixture *app = scene("virtual", "--count", "10000");
+    ok(app, "scroll-into-view", "Row 1000");
+    ok(app, "invoke", "Row 100");
+    assert_events(app, "selected rows Row 100", 1);
+    assert_events(app, "selected", 1);
+    assert_error(on(app, "invoke", "ow 100"), "search_incomplete");
 }
 
 int main(void)
@@ -155,10 +191,14 @@ int main(void)
         E2E_TEST(panes_scroll_by_direction_to_an_end_and_to_an_element),
         E2E_TEST(a_virtualized_row_is_found_and_realized_only_to_be_acted_on),
         E2E_TEST(a_tree_that_appears_late_is_waited_for),
-        E2E_TEST(a_tree_costs_at_most_one_round_trip_for_each_container),
+        E2E_TEST(a_tree_costs_a_few_round_trips_for_each_container),
         E2E_TEST(ten_thousand_rows_are_read_whole),
         E2E_TEST(a_tree_a_thousand_deep_is_read_whole),
         E2E_TEST(trees_that_never_end_say_how_they_were_cut),
+        E2E_TEST(a_provider_error_is_tried_again_and_is_never_taken_for_absence),
+        E2E_TEST(what_a_text_pattern_adds_is_not_part_of_the_value),
+        E2E_TEST(the_title_bars_buttons_work),
+        E2E_TEST(a_placeholder_beats_a_row_in_view_whose_name_is_longer),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

@@ -6,4 +6,4 @@ tests/node_modules: tests/package-lock.json
 
 .PHONY: compat
 compat: all fixtures platform tests/node_modules
-	@tools/desktop --stand-ins node tests/compat/run.js $(COMPAT_FLAGS)
+	@tools/desktop --stand-ins --apps node tests/compat/run.js $(COMPAT_FLAGS)

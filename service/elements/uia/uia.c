@@ -13,9 +13,9 @@ enum {
     MINIMIZED_EDGE = -10000 /* Windows parks a minimized window at -32000, before scaling */
 };
 
-static const int small_types[] = {CONTROL_TEXT,   CONTROL_BUTTON,       CONTROL_CHECK_BOX,  CONTROL_RADIO_BUTTON,
-                                  CONTROL_EDIT,   CONTROL_IMAGE,        CONTROL_HYPERLINK,  CONTROL_SEPARATOR,
-                                  CONTROL_THUMB,  CONTROL_PROGRESS_BAR, CONTROL_SCROLL_BAR, CONTROL_SLIDER,
+static const int small_types[] = {CONTROL_TEXT,       CONTROL_BUTTON,       CONTROL_CHECK_BOX,  CONTROL_RADIO_BUTTON,
+                                  CONTROL_EDIT,       CONTROL_IMAGE,        CONTROL_HYPERLINK,  CONTROL_SEPARATOR,
+                                  CONTROL_THUMB,      CONTROL_PROGRESS_BAR, CONTROL_SCROLL_BAR, CONTROL_SLIDER,
                                   CONTROL_HEADER_ITEM};
 
 bool uia_is_small_control(int type)
@@ -139,7 +139,8 @@ static bool refresh(struct element *element, struct error *error)
 {
     IUIAutomationElement *fresh = NULL;
     struct uia *uia = uia_begin(element->provider, 0);
-    HRESULT result = IUIAutomationElement_BuildUpdatedCache((IUIAutomationElement *)element->native, uia->to_act, &fresh);
+    HRESULT result =
+        IUIAutomationElement_BuildUpdatedCache((IUIAutomationElement *)element->native, uia->to_act, &fresh);
     if (FAILED(result) || !fresh)
         return uia_fail(FAILED(result) ? result : UIA_ELEMENT_GONE, error);
     UIA_RELEASE(element->native);

@@ -83,8 +83,8 @@ static HRESULT ends_nearby(const struct reading *reading, bool *nearby)
     struct uia *uia = uia_begin(reading->parent->provider, 0);
     IUIAutomationElement *native = NULL, *beyond = NULL;
     HRESULT result = IUIAutomationTreeWalker_GetLastChildElementBuildCache(
-        uia->walkers[reading->view], reading->parent->native, uia->requests[reading->view][reading->detail][UIA_ELEMENT],
-        &native);
+        uia->walkers[reading->view], reading->parent->native,
+        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &native);
     struct element *last = SUCCEEDED(result) ? wrap(reading, native) : NULL;
     *nearby = last && element_encloses(reading->parent, last) && !(last->offscreen && element_is_row(last));
     if (*nearby)
@@ -205,7 +205,8 @@ static bool may_fill_late(const struct element *parent)
     static const wchar_t asked[] = L"winapp-ui.asked";
     HWND window = parent->handle;
     bool is_page = parent->toolkit == TOOLKIT_CHROMIUM && parent->type == CONTROL_DOCUMENT;
-    bool is_unknown_window = window == parent->window && parent->toolkit != TOOLKIT_WPF && parent->toolkit != TOOLKIT_FORMS;
+    bool is_unknown_window =
+        window == parent->window && parent->toolkit != TOOLKIT_WPF && parent->toolkit != TOOLKIT_FORMS;
     if (!window || !(is_page || is_unknown_window) || !shows_only_its_frame(parent) || GetPropW(window, asked))
         return false;
     return SetPropW(window, asked, (HANDLE)1);
@@ -251,7 +252,8 @@ static void note_virtualization(struct element *parent)
         parent->children_virtual = shown < (size_t)grid->column_count;
         return;
     }
-    bool has_items = element_holds_rows(parent) || parent->type == CONTROL_COMBO_BOX || parent->type == CONTROL_TREE_ITEM;
+    bool has_items =
+        element_holds_rows(parent) || parent->type == CONTROL_COMBO_BOX || parent->type == CONTROL_TREE_ITEM;
     if (!has_items || !element_read_state(parent, &unread) || !(parent->patterns & PATTERN_ITEM_CONTAINER))
         return;
     if (parent->patterns & PATTERN_GRID) {

@@ -44,15 +44,9 @@ bool uia_cache_properties(IUIAutomationCacheRequest *request, enum uia_detail de
 {
     const struct availability patterns[] = AVAILABILITIES;
     const PROPERTYID to_match[] = {
-        UIA_RuntimeIdPropertyId,
-        UIA_ControlTypePropertyId,
-        UIA_NamePropertyId,
-        UIA_AutomationIdPropertyId,
-        UIA_ClassNamePropertyId,
-        UIA_BoundingRectanglePropertyId,
-        UIA_NativeWindowHandlePropertyId,
-        UIA_IsOffscreenPropertyId,
-        UIA_IsGridPatternAvailablePropertyId,
+        UIA_RuntimeIdPropertyId,          UIA_ControlTypePropertyId, UIA_NamePropertyId,
+        UIA_AutomationIdPropertyId,       UIA_ClassNamePropertyId,   UIA_BoundingRectanglePropertyId,
+        UIA_NativeWindowHandlePropertyId, UIA_IsOffscreenPropertyId, UIA_IsGridPatternAvailablePropertyId,
     };
     const PROPERTYID state[] = {
         UIA_IsEnabledPropertyId,

@@ -180,7 +180,9 @@ static char *automation_id_of(struct link *link, const struct element *element)
     if (element->toolkit == TOOLKIT_FORMS) {
         link_put(link, "", NULL);
         link_ask(link, RegisterWindowMessageW(L"WM_GETCONTROLNAME"), LINK_TEXT_LENGTH, link_text_room(link));
-        return link_get_text(link, link_text_room(link));
+        char *name = link_get_text(link, link_text_room(link));
+        if (name)
+            return name;
     }
     /* Every label of a dialog template has the id -1, in 16 bits or in 32. */
     int id = element->handle == element->window ? 0 : GetDlgCtrlID(element->handle);

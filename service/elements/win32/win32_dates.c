@@ -54,7 +54,8 @@ static bool parse_time(const char *text, SYSTEMTIME *time)
     if (FAILED(result) || !VariantTimeToSystemTime(date, &given))
         return false;
     const SYSTEMTIME *day = date >= 0 && date < 1 ? time : &given, *clock = has_clock ? &given : time;
-    *time = (SYSTEMTIME){day->wYear, day->wMonth, day->wDayOfWeek, day->wDay, clock->wHour, clock->wMinute, clock->wSecond};
+    *time =
+        (SYSTEMTIME){day->wYear, day->wMonth, day->wDayOfWeek, day->wDay, clock->wHour, clock->wMinute, clock->wSecond};
     return true;
 }
 

@@ -226,6 +226,21 @@ static void type_into_combo(struct link *link, const wchar_t *text)
     link_tell_window(link, info.hwndItem, EM_REPLACESEL, TRUE, (LPARAM)text);
 }
 
+/* An application may fill the list as it opens, and may take the choice as it closes. */
+static void choose_by_name(struct link *link, struct element *combo, const wchar_t *name, bool opens)
+{
+    if (opens)
+        link_ask(link, CB_SHOWDROPDOWN, TRUE, 0);
+    int64_t index = find_combo_row(link, combo, name, -1);
+    if (index >= 0) {
+        choose(link, combo, index);
+        return;
+    }
+    if (opens)
+        link_ask(link, CB_SHOWDROPDOWN, FALSE, 0);
+    refuse_with_choices(link, combo);
+}
+
 static void act_on_combo(struct link *link, struct element *combo, const struct action_request *request)
 {
     if (request->action == ACTION_EXPAND || request->action == ACTION_COLLAPSE) {
@@ -237,11 +252,9 @@ static void act_on_combo(struct link *link, struct element *combo, const struct 
         return;
     }
     wchar_t *text = wide_from_text(request->text);
-    int64_t index = find_combo_row(link, combo, text, -1);
-    if (index >= 0)
-        choose(link, combo, index);
-    else if (combo_type(combo) == CBS_DROPDOWNLIST)
-        refuse_with_choices(link, combo);
+    bool is_list = combo_type(combo) == CBS_DROPDOWNLIST;
+    if (is_list || find_combo_row(link, combo, text, -1) >= 0)
+        choose_by_name(link, combo, text, !request->in_background && combo_type(combo) != CBS_SIMPLE);
     else
         type_into_combo(link, text);
     free(text);

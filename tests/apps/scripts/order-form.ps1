@@ -36,7 +36,7 @@ Add-Control $form FlowLayoutPanel @{ Name = 'Column'; Dock = 'Fill'; FlowDirecti
 foreach ($field in 'Customer', 'Quantity', 'Product', 'Carrier') {
     Add-Control $Column Label @{ Text = $field; AutoSize = $true }
     $choices = @{ Product = $products; Carrier = $carriers }[$field]
-    if ($choices) { Add-Control $Column ComboBox @{ DropDownStyle = 'DropDownList' } } else { Add-Control $Column TextBox @{} }
+    if ($choices) { Add-Control $Column ComboBox @{ DropDownStyle = 'DropDownList'; FormattingEnabled = $true } } else { Add-Control $Column TextBox @{} }
     $control = $Column.Controls[$Column.Controls.Count - 1]
     if ($choices) { $control.Items.AddRange($choices) }
     [void]$control.DataBindings.Add('Text', $table.DefaultView, $field, $true)

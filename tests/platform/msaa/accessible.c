@@ -266,8 +266,8 @@ static IAccessibleVtbl methods = {.QueryInterface = query,
 HRESULT WINAPI create_standard_object(HWND window, LONG id, REFIID iid, void **out)
 {
     typedef HRESULT WINAPI creator(HWND, LONG, REFIID, void **);
-    creator *create_plain = (creator *)(void (*)(void))GetProcAddress(LoadLibraryW(L"wineacc.dll"),
-                                                                       "CreateStdAccessibleObject");
+    creator *create_plain =
+        (creator *)(void (*)(void))GetProcAddress(LoadLibraryW(L"wineacc.dll"), "CreateStdAccessibleObject");
     struct control control;
     if (id != OBJID_CLIENT || !control_open(&control, window, 0))
         return create_plain(window, id, iid, out);

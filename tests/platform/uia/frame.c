@@ -148,9 +148,9 @@ static void scroll_property(HWND window, PROPERTYID id, struct buffer *out)
 
 void frame_property(struct node node, PROPERTYID id, struct buffer *out)
 {
-    bool about_scrolling = id == UIA_IsScrollPatternAvailablePropertyId ||
-                           (id >= UIA_ScrollHorizontalScrollPercentPropertyId &&
-                            id <= UIA_ScrollVerticallyScrollablePropertyId);
+    bool about_scrolling =
+        id == UIA_IsScrollPatternAvailablePropertyId ||
+        (id >= UIA_ScrollHorizontalScrollPercentPropertyId && id <= UIA_ScrollVerticallyScrollablePropertyId);
     if (node.part)
         part_property(node.window, node.part, id, out);
     else if (about_scrolling)

@@ -31,7 +31,7 @@ static HRESULT act(void *self, struct request request, const wchar_t *text)
     V_BSTR(&argument) = (BSTR)text;
     request.auto_focus = SELF->element->automation->auto_focus && SELF->id != UIA_ScrollPatternId &&
                          SELF->id != UIA_ScrollItemPatternId && SELF->id != UIA_VirtualizedItemPatternId &&
- SELF->id != UIA_WindowPatternId && SELF->id != UIA_TransformPatternId;
+                         SELF->id != UIA_WindowPatternId && SELF->id != UIA_TransformPatternId;
     HRESULT result = ask(self, request, &argument, &answer);
     buffer_free(&answer);
     return result;
@@ -78,8 +78,11 @@ ACTION(Window, Close)
     X(LegacyIAccessible, State, DWORD)                                                                                 \
     X(LegacyIAccessible, Help, BSTR)                                                                                   \
     X(LegacyIAccessible, KeyboardShortcut, BSTR) X(LegacyIAccessible, DefaultAction, BSTR)
-#define WINDOW(X) X(Window, CanMaximize, BOOL) X(Window, CanMinimize, BOOL) X(Window, IsModal, BOOL) X(Window, IsTopmost, BOOL) \
- X(Window, WindowVisualState, enum WindowVisualState) X(Window, WindowInteractionState, enum WindowInteractionState)
+#define WINDOW(X)                                                                                                      \
+    X(Window, CanMaximize, BOOL)                                                                                       \
+    X(Window, CanMinimize, BOOL) X(Window, IsModal, BOOL) X(Window, IsTopmost, BOOL)                                   \
+        X(Window, WindowVisualState, enum WindowVisualState)                                                           \
+            X(Window, WindowInteractionState, enum WindowInteractionState)
 #define TRANSFORM(X) X(Transform, CanMove, BOOL) X(Transform, CanResize, BOOL) X(Transform, CanRotate, BOOL)
 #define GRID(X) X(Grid, RowCount, int) X(Grid, ColumnCount, int)
 #define CELL(X) X(GridItem, Row, int) X(GridItem, Column, int) X(GridItem, ContainingGrid, IUIAutomationElement *)
@@ -258,8 +261,13 @@ void *pattern_new(struct element *element, PATTERNID id)
     PATTERN(Transform, .Move = move, .Resize = resize, TRANSFORM(LIST_GETTERS))
     PATTERN(Grid, .GetItem = grid_item, GRID(LIST_GETTERS))
     PATTERN(GridItem, CELL(LIST_GETTERS))
-    PATTERN(Table, .GetCurrentColumnHeaders = current_TableColumnHeaders, .GetCachedColumnHeaders = cached_TableColumnHeaders, .GetCurrentRowHeaders = current_TableRowHeaders, .GetCachedRowHeaders = cached_TableRowHeaders)
-    PATTERN(TableItem, .GetCurrentColumnHeaderItems = current_TableItemColumnHeaderItems, .GetCachedColumnHeaderItems = cached_TableItemColumnHeaderItems, .GetCurrentRowHeaderItems = current_TableItemRowHeaderItems, .GetCachedRowHeaderItems = cached_TableItemRowHeaderItems)
+    PATTERN(Table, .GetCurrentColumnHeaders = current_TableColumnHeaders,
+            .GetCachedColumnHeaders = cached_TableColumnHeaders, .GetCurrentRowHeaders = current_TableRowHeaders,
+            .GetCachedRowHeaders = cached_TableRowHeaders)
+    PATTERN(TableItem, .GetCurrentColumnHeaderItems = current_TableItemColumnHeaderItems,
+            .GetCachedColumnHeaderItems = cached_TableItemColumnHeaderItems,
+            .GetCurrentRowHeaderItems = current_TableItemRowHeaderItems,
+            .GetCachedRowHeaderItems = cached_TableItemRowHeaderItems)
     PATTERN(ItemContainer, .FindItemByProperty = find_item)
     PATTERN(VirtualizedItem, .Realize = VirtualizedItem_Realize)
     PATTERN(Text, .get_DocumentRange = document_range)

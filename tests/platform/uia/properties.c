@@ -52,7 +52,7 @@ IUnknown *provider_pattern(IRawElementProviderSimple *provider, PATTERNID patter
 
 #define GETTER(pattern, name, type)                                                                                    \
     {UIA_##pattern##name##PropertyId, UIA_##pattern##PatternId, METHOD(I##pattern##Provider, get_##name), VALUE_##type}
-#define ARRAY_GETTER(pattern, name) \
+#define ARRAY_GETTER(pattern, name)                                                                                    \
     {UIA_##pattern##name##PropertyId, UIA_##pattern##PatternId, METHOD(I##pattern##Provider, Get##name), VALUE_NODES}
 static const struct getter {
     PROPERTYID id;

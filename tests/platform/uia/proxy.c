@@ -83,15 +83,17 @@ static void put_value(struct control *control, struct buffer *out)
 static void put_pattern_property(struct control *control, struct node node, const struct control_facts *facts,
                                  PROPERTYID id, struct buffer *out)
 {
-    bool has_value = !node.part && control->class->value, has_selection = !node.part && !node.server && control->class->selected;
+    bool has_value = !node.part && control->class->value,
+         has_selection = !node.part && !node.server && control->class->selected;
     bool toggles = facts->role == ROLE_SYSTEM_CHECKBUTTON, expands = facts->role == ROLE_SYSTEM_COMBOBOX;
     bool selects = facts->role == ROLE_SYSTEM_RADIOBUTTON || (facts->state & STATE_SYSTEM_SELECTABLE);
     enum ToggleState checked = facts->state & STATE_SYSTEM_CHECKED ? ToggleState_On : ToggleState_Off;
-    if ((id == UIA_IsInvokePatternAvailablePropertyId && facts->action) || (id == UIA_IsTogglePatternAvailablePropertyId && toggles) ||
-             (id == UIA_IsSelectionItemPatternAvailablePropertyId && selects) ||
-             (id == UIA_IsSelectionPatternAvailablePropertyId && has_selection) ||
-             (id == UIA_IsExpandCollapsePatternAvailablePropertyId && expands) ||
-             (id == UIA_IsValuePatternAvailablePropertyId && has_value))
+    if ((id == UIA_IsInvokePatternAvailablePropertyId && facts->action) ||
+        (id == UIA_IsTogglePatternAvailablePropertyId && toggles) ||
+        (id == UIA_IsSelectionItemPatternAvailablePropertyId && selects) ||
+        (id == UIA_IsSelectionPatternAvailablePropertyId && has_selection) ||
+        (id == UIA_IsExpandCollapsePatternAvailablePropertyId && expands) ||
+        (id == UIA_IsValuePatternAvailablePropertyId && has_value))
         value_put_bool(out, true);
     else if (id == UIA_ToggleToggleStatePropertyId && toggles)
         value_put_int(out, facts->state & STATE_SYSTEM_MIXED ? ToggleState_Indeterminate : (int)checked);

@@ -101,7 +101,8 @@ static struct node step_from_part(struct route *route, struct node node, enum Na
     if (node.part < 0)
         return with_part(node, frame_step(node.window, node.part, direction));
     if (forwards)
-        return with_part(node, node.part < proxy_count(node.window, route->request, &route->result) ? node.part + 1 : 0);
+        return with_part(node,
+                         node.part < proxy_count(node.window, route->request, &route->result) ? node.part + 1 : 0);
     if (sideways && node.part == 1)
         return child_from(route, window, SECTION_FRAME, false);
     return sideways ? with_part(node, node.part - 1) : nowhere;

@@ -142,15 +142,19 @@ const struct value *value_or_default(const struct value *value, PROPERTYID id)
         return &whole.header;
     if (id >= UIA_RangeValueValuePropertyId && id <= UIA_ScrollVerticalViewSizePropertyId)
         return &origin.header;
-    if (AMONG(id, UIA_LabeledByPropertyId, UIA_SelectionItemSelectionContainerPropertyId, UIA_GridItemContainingGridPropertyId))
+    if (AMONG(id, UIA_LabeledByPropertyId, UIA_SelectionItemSelectionContainerPropertyId,
+              UIA_GridItemContainingGridPropertyId))
         return &nothing.header;
     if (AMONG(id, UIA_SelectionSelectionPropertyId, UIA_LegacyIAccessibleSelectionPropertyId,
- UIA_TableColumnHeadersPropertyId, UIA_TableRowHeadersPropertyId, UIA_TableItemColumnHeaderItemsPropertyId, UIA_TableItemRowHeaderItemsPropertyId))
+              UIA_TableColumnHeadersPropertyId, UIA_TableRowHeadersPropertyId, UIA_TableItemColumnHeaderItemsPropertyId,
+              UIA_TableItemRowHeaderItemsPropertyId))
         return &nobody.header;
     if (AMONG(id, UIA_ProcessIdPropertyId, UIA_CulturePropertyId, UIA_NativeWindowHandlePropertyId,
               UIA_OrientationPropertyId, UIA_LegacyIAccessibleChildIdPropertyId, UIA_LegacyIAccessibleRolePropertyId,
               UIA_LegacyIAccessibleStatePropertyId, UIA_WindowWindowVisualStatePropertyId,
-              UIA_WindowWindowInteractionStatePropertyId, UIA_GridRowCountPropertyId, UIA_GridColumnCountPropertyId, UIA_GridItemRowPropertyId, UIA_GridItemColumnPropertyId, UIA_PositionInSetPropertyId, UIA_SizeOfSetPropertyId))
+              UIA_WindowWindowInteractionStatePropertyId, UIA_GridRowCountPropertyId, UIA_GridColumnCountPropertyId,
+              UIA_GridItemRowPropertyId, UIA_GridItemColumnPropertyId, UIA_PositionInSetPropertyId,
+              UIA_SizeOfSetPropertyId))
         return &zero.header;
     if (AMONG(id, UIA_LocalizedControlTypePropertyId, UIA_NamePropertyId, UIA_AcceleratorKeyPropertyId,
               UIA_AccessKeyPropertyId, UIA_AutomationIdPropertyId, UIA_ClassNamePropertyId, UIA_HelpTextPropertyId,
