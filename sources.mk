@@ -19,10 +19,13 @@ COMMON_PORTABLE = \
 	common/keys.c \
 	common/memory.c \
 	common/points.c \
+	common/protocol/outcome.c \
+	common/protocol/release.c \
 	common/run_request.c \
 	common/text.c \
 	common/verb_table.c \
-	common/verbs.c
+	common/verbs.c \
+	common/verbs/list.c
 
 COMMON_WINDOWS = \
 	common/clock.c \
@@ -36,35 +39,39 @@ COMMON_WINDOWS = \
 	common/wine.c
 
 CLIENT_PORTABLE = \
-	client/batch_line.c \
-	client/command_line.c \
-	client/mcp_protocol.c \
-	client/nesting.c \
-	client/schema.c
+	client/batch/batch_line.c \
+	client/cli/command_line.c \
+	client/cli/schema.c \
+	client/mcp/mcp_protocol.c \
+	client/transport/nesting.c
 
 CLIENT_WINDOWS = \
-	client/batch.c \
-	client/batch_feed.c \
-	client/broker_start.c \
-	client/doctor.c \
-	client/exchange.c \
-	client/files.c \
-	client/frame_folder.c \
-	client/help.c \
-	client/launch.c \
-	client/link.c \
-	client/mcp.c \
-	client/mcp_call.c \
-	client/operator_text.c \
-	client/other_sessions.c \
-	client/output.c \
-	client/output_files.c \
-	client/present.c \
-	client/recording.c \
+	client/batch/batch.c \
+	client/batch/batch_feed.c \
+	client/cli/doctor.c \
+	client/cli/help.c \
+	client/cli/interrupt.c \
+	client/cli/one_command.c \
+	client/cli/other_sessions.c \
+	client/cli/present.c \
+	client/cli/program.c \
+	client/cli/text_input.c \
+	client/cli/timeline.c \
+	client/mcp/mcp_call.c \
+	client/mcp/mcp_server.c \
+	client/output/file_system.c \
+	client/output/frame_folder.c \
+	client/output/operator_text.c \
+	client/output/output_files.c \
+	client/output/recording.c \
+	client/output/std_streams.c \
 	client/stack_cookie.c \
-	client/step.c \
-	client/text_input.c \
-	client/timeline.c
+	client/transport/broker_start.c \
+	client/transport/exchange.c \
+	client/transport/launch.c \
+	client/transport/link.c \
+	client/transport/step.c \
+	client/transport/step_run.c
 
 TURNS_PORTABLE = \
 	service/turns/turns.c

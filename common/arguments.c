@@ -1,6 +1,7 @@
 #include "common/arguments.h"
 
 #include "common/control_types.h"
+#include "common/input_checks.h"
 #include "common/text.h"
 
 #include <ctype.h>
@@ -142,8 +143,9 @@ static bool check_target(const struct verb *verb, const cJSON *args, struct erro
         error_set(error, ERR_MISSING_APP, "Target app required. Use --app <name|title|PID> or --window <HWND>.");
         return error_hint(error, "Run 'winapp-ui list-windows' to see what is open.");
     }
-    bool named = !text_blank(json_text(args, "selector")) || json_has(args, "type") || json_has(args, "className");
-    if (!named && ((verb->traits & VERB_SELECTOR) || (json_has(args, "root") && !text_equal(verb->name, "inspect")))) {
+    bool needs_element =
+        (verb->traits & VERB_SELECTOR) || (json_has(args, "root") && !(verb->traits & VERB_ROOT_ALONE));
+    if (needs_element && !check_names_element(args)) {
         error_set(error, ERR_MISSING_SELECTOR, "A selector is required. Usage: winapp-ui %s <selector> -a <app>",
                   verb->name);
         return error_hint(error, "Run 'winapp-ui inspect' or 'winapp-ui search' to find one.");

@@ -1,6 +1,5 @@
 #include "common/error.h"
 
-#include "common/json.h"
 #include "common/memory.h"
 #include "common/text.h"
 
@@ -53,21 +52,4 @@ enum error_code error_from_name(const char *name)
         if (text_equal(name, names[code]))
             return (enum error_code)code;
     return ERR_INTERNAL;
-}
-
-cJSON *error_to_json(const struct error *error)
-{
-    cJSON *json = cJSON_CreateObject();
-    json_set_text(json, "code", names[error->code]);
-    json_set_text(json, "message", error->message);
-    json_set_filled(json, "selector", error->selector);
-    json_set_filled(json, "recoveryHint", error->hint);
-    return json;
-}
-
-void error_from_json(struct error *error, const cJSON *json)
-{
-    error_set(error, error_from_name(json_text(json, "code")), "%s", json_text_or(json, "message", ""));
-    error_hint(error, "%s", json_text_or(json, "recoveryHint", ""));
-    error_selector(error, json_text(json, "selector"));
 }

@@ -3,7 +3,6 @@
 
 #include "common/buffer.h"
 
-#include <cjson/cJSON.h>
 #include <stdbool.h>
 
 /* The names are what users match on; docs/errors.md explains each. */
@@ -85,7 +84,3 @@ const char *error_name(enum error_code code);
 
 /* ERR_INTERNAL for a name that this version does not know. */
 enum error_code error_from_name(const char *name);
-
-/* The object that users see under "error". */
-cJSON *error_to_json(const struct error *error);
-void error_from_json(struct error *error, const cJSON *json);

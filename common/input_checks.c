@@ -1,6 +1,5 @@
 #include "common/input_checks.h"
 
-#include "common/json.h"
 #include "common/keys.h"
 #include "common/points.h"
 #include "common/text.h"

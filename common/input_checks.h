@@ -1,7 +1,7 @@
 /* Rules that span several options of an input or capture verb. `args` holds only what the caller gave. */
 #pragma once
 
-#include "common/error.h"
+#include "common/json.h"
 
 bool check_click(const cJSON *args, struct error *error);
 bool check_hover(const cJSON *args, struct error *error);

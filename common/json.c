@@ -255,3 +255,20 @@ void json_write(struct buffer *out, const cJSON *value, enum json_style style)
 {
     write_value(out, value, style, 0);
 }
+
+cJSON *error_to_json(const struct error *error)
+{
+    cJSON *json = cJSON_CreateObject();
+    json_set_text(json, "code", error_name(error->code));
+    json_set_text(json, "message", error->message);
+    json_set_filled(json, "selector", error->selector);
+    json_set_filled(json, "recoveryHint", error->hint);
+    return json;
+}
+
+void error_from_json(struct error *error, const cJSON *json)
+{
+    error_set(error, error_from_name(json_text(json, "code")), "%s", json_text_or(json, "message", ""));
+    error_hint(error, "%s", json_text_or(json, "recoveryHint", ""));
+    error_selector(error, json_text(json, "selector"));
+}

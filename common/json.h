@@ -3,6 +3,7 @@
 
 #include "common/error.h"
 
+#include <cjson/cJSON.h>
 #include <stdint.h>
 
 enum {
@@ -47,3 +48,7 @@ enum json_style {
 };
 
 void json_write(struct buffer *out, const cJSON *value, enum json_style style);
+
+/* The object that users see under "error". */
+cJSON *error_to_json(const struct error *error);
+void error_from_json(struct error *error, const cJSON *json);

@@ -1,6 +1,7 @@
 #include "common/run_request.h"
 
 #include "common/text.h"
+#include "common/verbs/list.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ bool run_request_read(cJSON *params, const struct verb **verb, enum verb_mode *m
         LONGEST_REQUEST_ID = 128
     };
     *verb = verb_find(json_text(params, "verb"));
-    if (!*verb || ((*verb)->traits & VERB_IN_CLIENT))
+    if (!*verb || verb_place(*verb) == PLACE_CLIENT)
         return error_set(error, ERR_INVALID_REQUEST, "This broker (version " WINAPP_UI_VERSION ") has no verb '%s'.",
                          json_text_or(params, "verb", ""));
 

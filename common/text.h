@@ -20,6 +20,9 @@ bool text_empty(const char *text);
 bool text_blank(const char *text);
 bool text_starts_with(const char *text, const char *prefix);
 
+/* What follows the last slash or backslash, within `path`. */
+const char *text_file_name(const char *path);
+
 /* For keywords: only ASCII letters fold. An application's text is compared with common/wide.h. */
 bool text_is_word(const char *text, const char *word);
 

@@ -41,14 +41,6 @@ static const struct option output_options[] = {
 
 static const char *const mode_names[] = {"None", "Observe", "TurnShared", "DesktopExclusive"};
 
-const struct verb *verb_find(const char *name)
-{
-    for (size_t i = 0; name && i < verb_count; i++)
-        if (text_equal(name, verbs[i].name) || text_equal(name, verbs[i].alias))
-            return &verbs[i];
-    return NULL;
-}
-
 const struct option *verb_option(const struct verb *verb, size_t index)
 {
     size_t own = 0;
@@ -81,16 +73,49 @@ const char *option_key(const struct option *option, char key[OPTION_KEY_SIZE])
     return key;
 }
 
-enum verb_mode verb_mode(const struct verb *verb, const cJSON *args)
+const struct option *verb_option_with(const struct verb *verb, enum option_trait trait)
+{
+    for (size_t i = 0; i < VERB_MAX_OPTIONS; i++)
+        if (verb->options[i].traits & trait)
+            return &verb->options[i];
+    return NULL;
+}
+
+const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_trait trait)
 {
     char key[OPTION_KEY_SIZE];
     for (size_t i = 0; i < VERB_MAX_OPTIONS; i++) {
-        const struct option *option = &verb->options[i];
-        const cJSON *value = option->traits & OPTION_EXCLUSIVE ? json_get(args, option_key(option, key)) : NULL;
+        if (!(verb->options[i].traits & trait))
+            continue;
+        const cJSON *value = json_get(args, option_key(&verb->options[i], key));
         if (value && !cJSON_IsFalse(value))
-            return MODE_EXCLUSIVE;
+            return value;
     }
-    return verb->mode;
+    return NULL;
+}
+
+bool verb_has_owner(const struct verb *verb)
+{
+    return verb->mode != MODE_NONE || (verb->traits & VERB_ENDS_TURN);
+}
+
+bool verb_is_live(const struct verb *verb, const cJSON *args)
+{
+    return (verb->traits & VERB_LIVE) || verb_given(verb, args, OPTION_LIVE);
+}
+
+bool verb_runs_until_stopped(const struct verb *verb, const cJSON *args)
+{
+    char key[OPTION_KEY_SIZE];
+    const struct option *limit = verb_option_with(verb, OPTION_TIME_LIMIT);
+    if (!limit)
+        return false;
+    return json_integer(args, option_key(limit, key)) == 0;
+}
+
+enum verb_mode verb_mode(const struct verb *verb, const cJSON *args)
+{
+    return verb_given(verb, args, OPTION_EXCLUSIVE) ? MODE_EXCLUSIVE : verb->mode;
 }
 
 const char *verb_mode_name(enum verb_mode mode)
@@ -115,7 +140,8 @@ int64_t verb_duration(const struct verb *verb, const cJSON *args)
         MS_PER_TYPED_CHARACTER = 4
     };
     char key[OPTION_KEY_SIZE];
-    int64_t total = MS_PER_TYPED_CHARACTER * (int64_t)text_utf16_length(json_text_or(args, "keys", ""));
+    const char *typed = cJSON_GetStringValue(verb_given(verb, args, OPTION_TYPED));
+    int64_t total = typed ? MS_PER_TYPED_CHARACTER * (int64_t)text_utf16_length(typed) : 0;
     for (size_t i = 0; i < VERB_MAX_OPTIONS; i++)
         if (verb->options[i].traits & OPTION_DURATION)
             total += json_integer(args, option_key(&verb->options[i], key));

@@ -1,9 +1,10 @@
 #include "service/broker/dispatch.h"
 
 #include "common/clock.h"
+#include "common/protocol/limits.h"
+#include "common/protocol/release.h"
 #include "common/text.h"
 #include "service/broker/owners.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +14,6 @@ enum {
     READ_ATTEMPTS = 3,
     RELEASE_RETRY_MS = 1000
 };
-
-static const struct verb release_verb = {"release", .mode = MODE_NONE};
 
 static bool mutates(const struct request *request)
 {

@@ -2,9 +2,9 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/protocol/limits.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/worker_start.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 

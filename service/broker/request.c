@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "common/run_request.h"
 #include "common/text.h"
+#include "common/verbs/list.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/local_verbs.h"
 #include "service/broker/owners.h"
@@ -59,7 +60,7 @@ void request_finish(struct request *request, cJSON *reply)
     enum error_code code = failure ? error_from_name(json_text(failure, "code")) : ERR_NONE;
     if (failure && (request->verb->traits & VERB_MUTATES) && !json_has(failure, "outcome"))
         json_set_text(failure, "outcome",
-                      call_outcome_name(code == ERR_OUTCOME_UNKNOWN ? OUTCOME_UNKNOWN : OUTCOME_REFUSED));
+                      outcome_name(code == ERR_OUTCOME_UNKNOWN ? OUTCOME_UNKNOWN : OUTCOME_REFUSED));
     if (request->owner) {
         json_set(reply, "coordination", report_coordination(request, code, now));
         report_to_journal(request, reply, now);
@@ -165,7 +166,7 @@ static void start(struct request *request, int64_t now)
         request_fail(request, &error);
     } else if (!resolve_target(request, &error)) {
         request_fail(request, &error);
-    } else if (request->verb->traits & VERB_IN_BROKER) {
+    } else if (verb_place(request->verb) == PLACE_BROKER) {
         local_verb_run(request);
     } else {
         dispatch_set_deadline(request);

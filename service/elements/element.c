@@ -1,6 +1,7 @@
 #include "service/elements/element.h"
 
 #include "common/memory.h"
+#include "common/protocol/outcome.h"
 #include "common/text.h"
 
 #include <stdlib.h>
@@ -121,8 +122,7 @@ bool element_fail_stale(struct error *error)
 
 bool element_fail_not_responding(struct error *error)
 {
-    error_set(error, ERR_TARGET_NOT_RESPONDING, "The application is not responding.");
-    return error_hint(error, "Try again later, raise --request-timeout, or end it with 'close --force'.");
+    return outcome_fail_not_responding(error);
 }
 
 void element_list_add(struct element_list *list, struct element *element)

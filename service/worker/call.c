@@ -2,9 +2,9 @@
 
 #include "common/clock.h"
 #include "common/endpoint.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "common/wide.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -277,12 +277,6 @@ bool call_hold_input(struct call *call, cJSON *held)
     return error_hint(&call->error, "Free some space on the disk that holds the state folder.");
 }
 
-const char *call_outcome_name(enum outcome outcome)
-{
-    static const char *const names[] = {NULL, "verified", "delivered", "refused", "unknown"};
-    return names[outcome];
-}
-
 static void settle_outcome(struct call *call, bool succeeded)
 {
     if (succeeded && !call->outcome)
@@ -296,7 +290,7 @@ static void settle_outcome(struct call *call, bool succeeded)
                   call->error.message, call->verb->name);
         error_hint(&call->error, "Look at the application before you try again.");
     }
-    json_set_text(call->result, "outcome", call_outcome_name(call->outcome));
+    json_set_text(call->result, "outcome", outcome_name(call->outcome));
 }
 
 cJSON *call_conclude(struct call *call, bool succeeded)

@@ -2,17 +2,10 @@
 #pragma once
 
 #include "common/json.h"
+#include "common/protocol/outcome.h"
 #include "common/verbs.h"
 #include "service/desktop/target.h"
 #include "service/elements/element.h"
-
-enum outcome {
-    OUTCOME_NONE,
-    OUTCOME_VERIFIED,  /* done, and read back */
-    OUTCOME_DELIVERED, /* done, with nothing to read back */
-    OUTCOME_REFUSED,   /* nothing happened */
-    OUTCOME_UNKNOWN
-};
 
 struct call;
 struct reader;
@@ -102,7 +95,7 @@ bool call_require_turn(struct call *call);
 
 /*
  * Asks the client, and takes `params`. The answer lives until the next question; NULL on timeout or cancel.
- * The client answers "launch" through client/launch.h.
+ * The client answers "launch" through client/transport/launch.h.
  */
 const cJSON *call_ask(struct call *call, const char *topic, cJSON *params, unsigned long timeout_ms);
 
@@ -116,7 +109,7 @@ void call_ask_for_foreground(struct call *call);
  */
 bool call_hold_input(struct call *call, cJSON *held);
 
-/* Streams bytes (1 MiB at most each time, maybe none) to client/output_files.h, with `about` (taken). */
+/* Streams bytes (1 MiB at most each time, maybe none) to client/output/output_files.h, with `about` (taken). */
 void call_send_data(struct call *call, cJSON *about, const void *bytes, size_t size);
 
 /* For the code that runs handlers. The call takes `request` and `answer`. */
@@ -125,7 +118,6 @@ void call_set_target(struct call *call, const struct target *target);
 void call_take_answer(struct call *call, cJSON *answer);
 bool call_cancel(struct call *call); /* true if that came before the commit */
 bool call_committed(const struct call *call);
-const char *call_outcome_name(enum outcome outcome);
 
 /* Flushes the lists and gives the reply: {"value", ...} or {"error"}, as docs/protocol.md has it. */
 cJSON *call_conclude(struct call *call, bool succeeded);

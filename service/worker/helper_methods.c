@@ -2,10 +2,10 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "service/worker/handlers.h"
 #include "service/worker/lanes.h"
-#include "service/worker/limits.h"
 
 #include <objbase.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "common/clock.h"
 #include "common/memory.h"
 #include "common/text.h"
+#include "common/verbs/list.h"
 #include "service/elements/describe.h"
 #include "service/elements/diff.h"
 #include "service/worker/handlers.h"

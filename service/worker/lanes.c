@@ -2,7 +2,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
-#include "service/worker/limits.h"
+#include "common/protocol/limits.h"
 #include "service/worker/reader.h"
 
 #include <objbase.h>

@@ -1,10 +1,10 @@
 #include "service/worker/reader.h"
 
 #include "common/clock.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "service/elements/uia.h"
 #include "service/elements/win32.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 #include "common/clock.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "common/wide.h"
 #include "service/capture/codec.h"
@@ -7,7 +8,6 @@
 #include "service/capture/mp4.h"
 #include "service/capture/popups.h"
 #include "service/worker/handlers.h"
-#include "service/worker/limits.h"
 #include "service/worker/lookup.h"
 #include "service/worker/picture.h"
 

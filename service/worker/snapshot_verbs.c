@@ -41,6 +41,6 @@ bool handle_act(struct call *call)
     json_set_text(call->result, acted ? "verification" : "reason", detail);
     json_set_flag(call->result, "snapshotSpent", true);
     call_note(call, "%s %s (%s)", json_has(call->args, "value") ? "Set value on" : "Clicked", id,
-              call_outcome_name(call->outcome));
+              outcome_name(call->outcome));
     return acted;
 }

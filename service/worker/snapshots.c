@@ -2,12 +2,12 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "service/digest.h"
 #include "service/elements/describe.h"
 #include "service/elements/walk.h"
 #include "service/worker/action.h"
-#include "service/worker/limits.h"
 #include "service/worker/reader.h"
 #include "service/worker/worker.h"
 

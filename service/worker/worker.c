@@ -1,7 +1,10 @@
 #include "service/worker/worker.h"
 
 #include "common/memory.h"
+#include "common/protocol/limits.h"
+#include "common/protocol/release.h"
 #include "common/text.h"
+#include "common/verbs/list.h"
 #include "common/wide.h"
 #include "service/digest.h"
 #include "service/worker/aim.h"
@@ -9,7 +12,6 @@
 #include "service/worker/helper_methods.h"
 #include "service/worker/inspect.h"
 #include "service/worker/lanes.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 
@@ -62,9 +64,8 @@ static cJSON *reply_to_verb(struct job *job, bool succeeded)
 /* NULL if there is no such verb. */
 static struct job *verb_job(struct worker *worker, const cJSON *id, cJSON *message)
 {
-    static const struct verb release = {"release"};
     const char *name = json_text(json_get(message, "params"), "verb");
-    const struct verb *verb = text_equal(name, release.name) ? &release : verb_find(name);
+    const struct verb *verb = text_equal(name, release_verb.name) ? &release_verb : verb_find(name);
     if (!verb || !handler_find(verb->name))
         return NULL;
     struct job *job = job_new(worker, id, verb, json_take(message, "params"));

@@ -1,6 +1,6 @@
 /* Measures what only a client on the pipe itself can: handoff, the cost of a queue, idle CPU and memory. Prints JSON.
  */
-#include "client/link.h"
+#include "client/transport/link.h"
 #include "common/memory.h"
 #include "common/text.h"
 

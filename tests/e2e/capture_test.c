@@ -1,5 +1,5 @@
 /* `screenshot` and the helper's `capture`, with Windows.Graphics.Capture and without it. */
-#include "client/output_files.h"
+#include "client/output/output_files.h"
 #include "service/digest.h"
 #include "tests/e2e/pixels.h"
 

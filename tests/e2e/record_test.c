@@ -1,5 +1,5 @@
 /* `record` as its caller and other owners see it, judged by the pixels of --frames. tests/video/ decodes the video. */
-#include "client/frame_folder.h"
+#include "client/output/frame_folder.h"
 #include "tests/e2e/pixels.h"
 
 #define VIDEO harness_path("film.mp4")

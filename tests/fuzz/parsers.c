@@ -1,11 +1,12 @@
 /* libFuzzer's entry to every parser that we wrote. The first byte of the input picks one. */
-#include "client/batch_line.h"
-#include "client/mcp_protocol.h"
+#include "client/batch/batch_line.h"
+#include "client/mcp/mcp_protocol.h"
 #include "common/framing.h"
 #include "common/keys.h"
 #include "common/memory.h"
 #include "common/run_request.h"
 #include "common/text.h"
+#include "common/verbs/list.h"
 #include "service/elements/slug.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-#include "client/batch_line.h"
+#include "client/batch/batch_line.h"
 #include "common/text.h"
+#include "common/verbs/list.h"
 #include "tests/unit/testing.h"
 
 #include <string.h>
@@ -67,10 +68,11 @@ TEST(a_line_is_quoted_as_on_windows)
 
 TEST(every_example_in_the_table_is_a_valid_command)
 {
-    for (const struct verb *verb = verbs; verb < verbs + verb_count; verb++) {
+    for (size_t i = 0; i < VERB_COUNT; i++) {
+        const struct verb *verb = verbs[i];
         struct command command;
         struct error error;
-        if ((verb->traits & VERB_IN_CLIENT) || strstr(verb->example, "TICKET"))
+        if (verb_place(verb) == PLACE_CLIENT || strstr(verb->example, "TICKET"))
             continue;
         if (!batch_line_parse(verb->example, strlen(verb->example), &command, &error) ||
             !arguments_validate(command.verb, command.args, false, &error))
@@ -81,6 +83,25 @@ TEST(every_example_in_the_table_is_a_valid_command)
     }
 }
 
+TEST(what_changes_an_application_or_records_is_never_repeated)
+{
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        if ((verbs[i]->traits & (VERB_MUTATES | VERB_RECORDS)) && !(verbs[i]->traits & VERB_NEVER_REPEATED))
+            fail_msg("'%s' could run twice", verbs[i]->name);
+}
+
+TEST(an_option_means_nothing_by_its_name_alone)
+{
+    static const struct verb plain = {.name = "plain",
+                                      .options = {{.name = "keys", .type = OPTION_TEXT}, {.name = "follow"}}};
+    cJSON *args = cJSON_Parse("{\"keys\":\"hello\",\"follow\":true}");
+    assert_int_equal(verb_duration(&plain, args), 0);
+    assert_false(verb_is_live(&plain, args));
+    assert_int_equal(verb_duration(&send_keys_verb, args), 20);
+    assert_true(verb_is_live(&broker_log_verb, args));
+    cJSON_Delete(args);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +110,8 @@ int main(void)
         cmocka_unit_test(each_mistake_has_its_code),
         cmocka_unit_test(a_line_is_quoted_as_on_windows),
         cmocka_unit_test(every_example_in_the_table_is_a_valid_command),
+        cmocka_unit_test(what_changes_an_application_or_records_is_never_repeated),
+        cmocka_unit_test(an_option_means_nothing_by_its_name_alone),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

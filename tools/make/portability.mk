@@ -12,7 +12,7 @@ build/strict/%.passed: %.c | $(HEADERS)
 
 # Makefile.msvc puts a group's objects in one folder.
 repeated_names = $(shell printf '%s\n' $(notdir $(1)) | sort | uniq -d)
-NAME_CLASHES = $(strip $(call repeated_names,$(SERVICE_SOURCES)) \
+NAME_CLASHES = $(strip $(foreach group,COMMON CLIENT SERVICE,$(call repeated_names,$($(group)_SOURCES))) \
 	$(foreach kind,classic drawn,$(call repeated_names,$(wildcard tests/fixtures/$(kind)/*.c tests/fixtures/host/*.c))))
 
 .PHONY: lint-portability

@@ -1,0 +1,152 @@
+#include "client/batch/batch_feed.h"
+
+#include "client/batch/batch_line.h"
+#include "client/cli/text_input.h"
+#include "common/memory.h"
+#include "common/stream.h"
+#include "common/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    READ_AHEAD_LINES = 64,
+    UTF16_INPUT_LIMIT = 32 * 1024 * 1024
+};
+
+static struct {
+    SRWLOCK lock;
+    CONDITION_VARIABLE changed;
+    struct fed_line *current, *first, *last;
+    int waiting;
+    bool ended, interrupted, cancel_is_set;
+    HANDLE cancel;
+} feed;
+
+static void lock(void)
+{
+    AcquireSRWLockExclusive(&feed.lock);
+}
+
+static void unlock(void)
+{
+    ReleaseSRWLockExclusive(&feed.lock);
+    WakeAllConditionVariable(&feed.changed);
+}
+
+static void set_cancel(bool set)
+{
+    if (set != feed.cancel_is_set)
+        (set ? SetEvent : ResetEvent)(feed.cancel);
+    feed.cancel_is_set = set;
+}
+
+static void cancel_lines_so_far(void)
+{
+    lock();
+    for (struct fed_line *line = feed.first; line; line = line->next)
+        line->cancelled = true;
+    set_cancel(true);
+    unlock();
+}
+
+static void add_line(int number, const char *text, size_t size, const struct error *error)
+{
+    struct fed_line *line = memory_new(1, sizeof *line);
+    *line = (struct fed_line){.number = number, .size = size};
+    if (text)
+        line->text = memcpy(memory_new(size + 1, 1), text, size);
+    else
+        line->error = memcpy(memory_new(1, sizeof *error), error, sizeof *error);
+    lock();
+    while (feed.waiting >= READ_AHEAD_LINES)
+        SleepConditionVariableSRW(&feed.changed, &feed.lock, INFINITE, 0);
+    *(feed.first ? &feed.last->next : &feed.first) = line;
+    feed.last = line;
+    feed.waiting++;
+    unlock();
+}
+
+static void add_complete_lines(struct frame_reader *reader, int *number)
+{
+    char *line;
+    size_t size;
+    struct error error;
+    for (enum frame_status status; (status = frame_next_line(reader, &line, &size, &error)) != FRAME_INCOMPLETE;) {
+        ++*number;
+        if (status == FRAME_BAD)
+            add_line(*number, NULL, 0, &error);
+        else if (text_equal(line, "!cancel"))
+            cancel_lines_so_far();
+        else if (!batch_line_is_empty(line, size))
+            add_line(*number, line, size, NULL);
+    }
+}
+
+static DWORD WINAPI read_lines(void *input)
+{
+    struct frame_reader reader = {.limit = FRAME_REQUEST_LIMIT};
+    struct error error;
+    int number = 0;
+    bool open = true;
+    while (open && reader.input.size < 3 && !strchr(buffer_text(&reader.input), '\n'))
+        open = stream_read(input, &reader.input);
+    /* UTF-16 comes from a saved file, never from a program that waits for each answer. */
+    bool readable = text_input_is_utf16(&reader.input)
+                        ? text_input_read(input, UTF16_INPUT_LIMIT, "Standard input", &reader.input, &error)
+                        : text_input_decode(&reader.input, "Standard input", &error);
+    if (readable) {
+        do
+            add_complete_lines(&reader, &number);
+        while (open && stream_read(input, &reader.input));
+        buffer_add(&reader.input, "\n");
+        add_complete_lines(&reader, &number);
+    } else {
+        add_line(1, NULL, 0, &error);
+    }
+    frame_reader_free(&reader);
+    lock();
+    feed.ended = true;
+    unlock();
+    return 0;
+}
+
+static void CALLBACK on_interrupt(void *unused, BOOLEAN timed_out)
+{
+    (void)unused, (void)timed_out;
+    lock();
+    feed.interrupted = true;
+    set_cancel(true);
+    unlock();
+}
+
+void feed_start(HANDLE interrupt, HANDLE cancel)
+{
+    HANDLE wait;
+    feed.cancel = cancel;
+    RegisterWaitForSingleObject(&wait, interrupt, on_interrupt, NULL, INFINITE, WT_EXECUTEONLYONCE);
+    HANDLE thread = CreateThread(NULL, 0, read_lines, GetStdHandle(STD_INPUT_HANDLE), 0, NULL);
+    if (!thread)
+        abort();
+    CloseHandle(thread);
+}
+
+const struct fed_line *feed_next(void)
+{
+    if (feed.current) {
+        free(feed.current->text);
+        free(feed.current->error);
+        free(feed.current);
+    }
+    lock();
+    while (!feed.first && !feed.ended && !feed.interrupted)
+        SleepConditionVariableSRW(&feed.changed, &feed.lock, INFINITE, 0);
+    feed.current = feed.interrupted ? NULL : feed.first;
+    if (feed.current) {
+        feed.first = feed.current->next;
+        feed.waiting--;
+        set_cancel(feed.current->cancelled);
+    }
+    unlock();
+    return feed.current;
+}

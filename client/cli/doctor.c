@@ -1,0 +1,224 @@
+/* `doctor`: what this machine can do, and what to do about the rest. */
+#include "client/cli/program.h"
+#include "client/output/std_streams.h"
+#include "client/transport/step_run.h"
+#include "common/endpoint.h"
+#include "common/on_demand.h"
+#include "common/text.h"
+#include "common/token.h"
+
+#include <stdarg.h>
+
+enum verdict {
+    VERDICT_OK,
+    VERDICT_WARN, /* some commands will not work, or not as well */
+    VERDICT_FAIL
+};
+
+static const char *const verdict_names[] = {"ok", "warn", "fail"};
+
+static void note(cJSON *checks, const char *name, enum verdict verdict, const char *advice, const char *format, ...)
+    PRINTF_LIKE(5, 6);
+
+static void note(cJSON *checks, const char *name, enum verdict verdict, const char *advice, const char *format, ...)
+{
+    struct buffer detail = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&detail, format, arguments);
+    va_end(arguments);
+    cJSON *check = json_add_object(checks);
+    json_set_text(check, "name", name);
+    json_set_text(check, "status", verdict_names[verdict]);
+    json_set_text(check, "detail", buffer_text(&detail));
+    json_set_filled(check, "advice", advice);
+    buffer_free(&detail);
+}
+
+/* The error's own hint comes before `advice`. */
+static void note_error(cJSON *checks, const char *name, enum verdict verdict, const cJSON *error, const char *advice)
+{
+    note(checks, name, verdict, json_text_or(error, "recoveryHint", advice), "%s", json_text_or(error, "message", ""));
+}
+
+static void check_token(cJSON *checks)
+{
+    const struct token_facts *self = token_own();
+    struct error error;
+    struct token_facts unconfined = {.session = self->session, .integrity = INTEGRITY_MEDIUM};
+    if (admission_may_start_broker(&unconfined, &error))
+        note(checks, "session", VERDICT_OK, NULL, "Session %u.", self->session);
+    else
+        note(checks, "session", VERDICT_FAIL, error.hint, "%s", error.message);
+
+    if (admission_sandboxed(self)) {
+        admission_fail_sandboxed(&error);
+        note(checks, "integrity", VERDICT_FAIL, error.hint, "%s", error.message);
+    } else if (self->elevated) {
+        note(checks, "integrity", VERDICT_WARN, "Start the applications under test without elevation.",
+             "This prompt is elevated. Under UAC the broker is not, and cannot drive what this prompt starts.");
+    } else {
+        note(checks, "integrity", VERDICT_OK, NULL, "%s integrity, not elevated.",
+             self->integrity >= INTEGRITY_HIGH ? "High" : "Medium");
+    }
+}
+
+static void check_service(cJSON *checks)
+{
+    typedef SC_HANDLE WINAPI open_manager_function(LPCWSTR machine, LPCWSTR database, DWORD access);
+    typedef SC_HANDLE WINAPI open_function(SC_HANDLE manager, LPCWSTR name, DWORD access);
+    typedef BOOL WINAPI query_function(SC_HANDLE service, SERVICE_STATUS * status);
+    typedef BOOL WINAPI close_function(SC_HANDLE handle);
+    open_manager_function *open_manager = (open_manager_function *)on_demand(L"advapi32.dll", "OpenSCManagerW");
+    open_function *open_service = (open_function *)on_demand(L"advapi32.dll", "OpenServiceW");
+    query_function *query_status = (query_function *)on_demand(L"advapi32.dll", "QueryServiceStatus");
+    close_function *close_handle = (close_function *)on_demand(L"advapi32.dll", "CloseServiceHandle");
+
+    SERVICE_STATUS status;
+    SC_HANDLE manager = open_manager(NULL, NULL, SC_MANAGER_CONNECT);
+    SC_HANDLE service = manager ? open_service(manager, ENDPOINT_SERVICE_NAME, SERVICE_QUERY_STATUS) : NULL;
+    if (!service && GetLastError() == ERROR_SERVICE_DOES_NOT_EXIST)
+        note(checks, "service", VERDICT_OK, NULL, "Not installed. Commands start the broker when they need it.");
+    else if (!service || !query_status(service, &status))
+        note(checks, "service", VERDICT_WARN, "Run 'sc query winapp-ui' from an elevated prompt.",
+             "Its state cannot be read (%lu).", GetLastError());
+    else if (status.dwCurrentState == SERVICE_RUNNING)
+        note(checks, "service", VERDICT_OK, NULL, "Running.");
+    else
+        note(checks, "service", VERDICT_WARN, "Run 'sc start winapp-ui' from an elevated prompt.",
+             "Installed, but not running.");
+    if (service)
+        close_handle(service);
+    if (manager)
+        close_handle(manager);
+}
+
+static void check_job(cJSON *checks, DWORD broker_pid)
+{
+    BOOL in_job = FALSE;
+    HANDLE broker = OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, broker_pid);
+    if (!broker || !IsProcessInJob(broker, NULL, &in_job))
+        note(checks, "job", VERDICT_WARN, "Run doctor again.", "The broker cannot be examined (%lu).", GetLastError());
+    else if (in_job)
+        note(checks, "job", VERDICT_WARN, "Install the service, or run 'winapp-ui broker start' outside that job.",
+             "The broker is in a job, and may be ended with the program that started it.");
+    else
+        note(checks, "job", VERDICT_OK, NULL, "The broker is in no job, so it outlives its callers.");
+    if (broker)
+        CloseHandle(broker);
+}
+
+static void check_broker(cJSON *checks, const cJSON *status)
+{
+    const char *version = json_text_or(status, "version", "unknown");
+    int pid = json_int(status, "pid");
+    if (json_flag(status, "paused"))
+        note(checks, "broker", VERDICT_WARN, "Run 'winapp-ui broker resume'.", "PID %d, paused.", pid);
+    else
+        note(checks, "broker", VERDICT_OK, NULL, "PID %d.", pid);
+
+    if (text_equal(version, WINAPP_UI_VERSION))
+        note(checks, "versions", VERDICT_OK, NULL, "Client and broker are both %s.", version);
+    else
+        note(checks, "versions", VERDICT_WARN, "Run 'winapp-ui broker stop'. The next command starts this version.",
+             "The client is " WINAPP_UI_VERSION " and the broker %s.", version);
+
+    check_job(checks, (DWORD)pid);
+
+    if (json_has(status, "storeProblem"))
+        note(checks, "state", VERDICT_FAIL, "Fix that or set WINAPP_UI_STATE_DIR, then run 'winapp-ui broker stop'.",
+             "Mutations are refused: %s", json_text(status, "storeProblem"));
+    else
+        note(checks, "state", VERDICT_OK, NULL, "%s", json_text_or(status, "store", ""));
+}
+
+static void check_worker(cJSON *checks, const cJSON *found)
+{
+    const cJSON *problem = json_get(json_get(found, "desktop"), "problem");
+    if (problem)
+        note_error(checks, "desktop", VERDICT_FAIL, problem, NULL);
+    else
+        note(checks, "desktop", VERDICT_OK, NULL, "Connected and unlocked.");
+
+    problem = json_get(json_get(found, "provider"), "problem");
+    if (problem)
+        note(checks, "provider", VERDICT_WARN, "Drive classic controls only, or use Windows 10 1903 or later.",
+             "win32. %s", json_text_or(problem, "message", ""));
+    else
+        note(checks, "provider", VERDICT_OK, NULL, "uia.");
+
+    const char *capture = json_text_or(json_get(found, "capture"), "value", "");
+    if (text_equal(capture, "wgc"))
+        note(checks, "capture", VERDICT_OK, NULL, "wgc.");
+    else
+        note(checks, "capture", VERDICT_WARN, "For a window that is drawn on the GPU, use --capture-screen.",
+             "%s. Windows.Graphics.Capture is not available.", capture);
+
+    problem = json_get(json_get(found, "encoder"), "problem");
+    if (problem)
+        note_error(checks, "encoder", VERDICT_WARN, problem, "Install Windows' media features to use 'record'.");
+    else
+        note(checks, "encoder", VERDICT_OK, NULL, "H.264.");
+}
+
+/* Runs a verb, and passes its answer to `judge` (which may be NULL) or records the failure under `name`. */
+static bool consult(cJSON *checks, const char *name, const struct verb *verb, void (*judge)(cJSON *, const cJSON *),
+                    HANDLE interrupt)
+{
+    struct link link = {0};
+    struct step step = {.verb = verb, .args = cJSON_CreateObject(), .output = "json", .cancel = interrupt};
+    /* An owner of its own, so that looking does not renew the caller's turn. */
+    if (step_prepare(&step, "winapp-ui doctor"))
+        step_run(&step, &link);
+    link_close(&link);
+    bool answered = !step.error;
+    if (!answered)
+        note_error(checks, name, VERDICT_FAIL, step.error, "Run 'winapp-broker run' in a console to see why.");
+    else if (judge)
+        judge(checks, step.value);
+    step_free(&step);
+    return answered;
+}
+
+static void check_broker_and_worker(cJSON *checks, HANDLE interrupt)
+{
+    if (!consult(checks, "broker", &broker_start_verb, NULL, interrupt))
+        return;
+    if (consult(checks, "broker", &broker_status_verb, check_broker, interrupt))
+        consult(checks, "worker", &capabilities_verb, check_worker, interrupt);
+}
+
+static void print_check(const cJSON *check)
+{
+    const char *status = json_text(check, "status");
+    enum output_colour colour = text_equal(status, "ok")     ? COLOUR_NONE
+                                : text_equal(status, "warn") ? COLOUR_YELLOW
+                                                             : COLOUR_RED;
+    output_line(OUTPUT_DATA, colour, "%-4s  %-9s  %s", status, json_text(check, "name"), json_text(check, "detail"));
+    if (json_has(check, "advice"))
+        output_line(OUTPUT_DATA, COLOUR_NONE, "%17s%s", "", json_text(check, "advice"));
+}
+
+int doctor_main(const struct command *command, HANDLE interrupt)
+{
+    cJSON *checks = cJSON_CreateArray(), *result = cJSON_CreateObject();
+    check_token(checks);
+    check_service(checks);
+    check_broker_and_worker(checks, interrupt);
+
+    bool healthy = true;
+    const cJSON *check;
+    cJSON_ArrayForEach (check, checks) {
+        healthy = healthy && !text_equal(json_text(check, "status"), verdict_names[VERDICT_FAIL]);
+        if (!command->json)
+            print_check(check);
+    }
+    json_set_flag(result, "ok", healthy);
+    json_set(result, "checks", checks);
+    if (command->json)
+        output_json(OUTPUT_DATA, result, JSON_INDENTED);
+    cJSON_Delete(result);
+    if (WaitForSingleObject(interrupt, 0) == WAIT_OBJECT_0)
+        return EXIT_CANCELLED;
+    return !healthy;
+}

@@ -1,7 +1,0 @@
-/* The client's half of `launch`: the program must inherit the caller's folder, environment and token. */
-#pragma once
-
-#include "common/json.h"
-
-/* Starts args.command once the turn has come, and returns the answer to the worker's "launch" question. */
-cJSON *launch_program(const cJSON *args, int64_t expires);

@@ -1,0 +1,196 @@
+#include "client/mcp/mcp_protocol.h"
+
+#include "client/cli/schema.h"
+#include "common/framing.h"
+#include "common/memory.h"
+#include "common/text.h"
+#include "common/verbs/list.h"
+
+#include <string.h>
+
+#define STATELESS_VERSION "2026-07-28"
+#define VERSION_KEY "io.modelcontextprotocol/protocolVersion"
+
+enum {
+    RPC_UNSUPPORTED_VERSION = -32022,
+    LIST_LIFETIME_MS = 3600000
+};
+
+/* The stateless one first, then those with a handshake, newest first. */
+static const char *const versions[] = {STATELESS_VERSION, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+
+static const char instructions[] =
+    "Drives Windows applications on a desktop that other agents share. Name the target with window (an hwnd from "
+    "list-windows or launch) or app (process name, title or PID). A selector is one that inspect or search gave, or "
+    "part "
+    "of a name. Points are \"x,y\" in screen pixels, and times are ms. You keep the desktop while your calls are under "
+    "4 s "
+    "apart: put steps that must not be separated, such as opening a menu and picking from it, in one batch call, or "
+    "call hold first. Call yield when done. If a result says interrupted, inspect again. If outcome is unknown, look "
+    "before you retry. diff:true returns only what changed.";
+
+static bool is_tool(const struct verb *verb)
+{
+    return verb && !(verb->traits & VERB_NO_MCP);
+}
+
+static void add_tool(cJSON *tools, const char *name, const char *description, cJSON *schema, bool read_only,
+                     bool destructive)
+{
+    cJSON *tool = json_add_object(tools);
+    json_set_text(tool, "name", name);
+    json_set_text(tool, "description", description);
+    json_set(tool, "inputSchema", schema);
+    cJSON *hints = json_set(tool, "annotations", cJSON_CreateObject());
+    json_set_flag(hints, read_only ? "readOnlyHint" : "destructiveHint", read_only || destructive);
+}
+
+static cJSON *list_tools(void)
+{
+    static const char batch_schema[] =
+        "{\"type\":\"object\",\"properties\":{\"steps\":{\"type\":\"array\",\"items\":{\"type\":\"object\","
+        "\"properties\":{"
+        "\"tool\":{\"type\":\"string\"},\"arguments\":{\"type\":\"object\"}},\"required\":[\"tool\"]}},"
+        "\"keepGoing\":{\"type\":\"boolean\"},\"owner\":{\"type\":\"string\"}},\"required\":[\"steps\"]}";
+    cJSON *tools = cJSON_CreateArray();
+    for (size_t i = 0; i < VERB_COUNT; i++) {
+        const struct verb *verb = verbs[i];
+        if (is_tool(verb))
+            add_tool(tools, verb->name, verb->help, schema_of_arguments(verb, true),
+                     verb->mode == MODE_OBSERVE && !(verb->traits & VERB_CAPTURES), verb->traits & VERB_MUTATES);
+    }
+    add_tool(tools, batch_verb.name, "Run several tools as one burst that no other agent can interrupt",
+             cJSON_Parse(batch_schema), false, true);
+    return tools;
+}
+
+static cJSON *server_info(void)
+{
+    cJSON *info = cJSON_CreateObject();
+    json_set_text(info, "name", "winapp-ui");
+    json_set_text(info, "version", WINAPP_UI_VERSION);
+    return info;
+}
+
+static const char *version_of(const cJSON *request)
+{
+    return json_text(json_get(json_get(request, "params"), "_meta"), VERSION_KEY);
+}
+
+cJSON *mcp_result(const cJSON *request, cJSON *result)
+{
+    bool discovering = text_equal(json_text(request, "method"), "server/discover");
+    if (discovering || text_equal(version_of(request), STATELESS_VERSION)) {
+        json_set_text(result, "resultType", "complete");
+        json_set(json_set(result, "_meta", cJSON_CreateObject()), "io.modelcontextprotocol/serverInfo", server_info());
+        if (discovering || json_has(result, "tools")) {
+            json_set_integer(result, "ttlMs", LIST_LIFETIME_MS);
+            json_set_text(result, "cacheScope", "public");
+        }
+    }
+    return rpc_result(json_get(request, "id"), result);
+}
+
+static bool is_supported(const char *version, size_t first)
+{
+    for (size_t i = first; i < COUNT_OF(versions); i++)
+        if (text_equal(version, versions[i]))
+            return true;
+    return false;
+}
+
+static cJSON *introduce(const cJSON *request, bool by_handshake)
+{
+    const char *wanted = json_text(json_get(request, "params"), "protocolVersion");
+    cJSON *result = cJSON_CreateObject();
+    if (by_handshake) {
+        json_set_text(result, "protocolVersion", is_supported(wanted, 1) ? wanted : versions[1]);
+        json_set(result, "serverInfo", server_info());
+    } else {
+        json_set(result, "supportedVersions", cJSON_CreateStringArray(versions, COUNT_OF(versions)));
+    }
+    json_set(json_set(result, "capabilities", cJSON_CreateObject()), "tools", cJSON_CreateObject());
+    json_set_text(result, "instructions", instructions);
+    return mcp_result(request, result);
+}
+
+static cJSON *refuse_version(const cJSON *request)
+{
+    cJSON *data = cJSON_CreateObject();
+    json_set(data, "supported", cJSON_CreateStringArray(versions, COUNT_OF(versions)));
+    json_set_text(data, "requested", version_of(request));
+    return rpc_error(json_get(request, "id"), RPC_UNSUPPORTED_VERSION, "Unsupported protocol version", data);
+}
+
+bool mcp_is_burst(const cJSON *request)
+{
+    const struct verb *verb = verb_find(json_text(json_get(request, "params"), "name"));
+    return verb && (verb->traits & VERB_RUNS_STEPS);
+}
+
+cJSON *mcp_answer(const cJSON *message, bool *is_call)
+{
+    const char *method = rpc_method(message);
+    const cJSON *id = json_get(message, "id");
+    *is_call = false;
+    if (json_has(message, "result") || json_has(message, "error") || (method && !id))
+        return NULL;
+    if (!method || !(cJSON_IsString(id) || cJSON_IsNumber(id)))
+        return rpc_error(id, RPC_INVALID_REQUEST, "Invalid request", NULL);
+    if (version_of(message) && !is_supported(version_of(message), 0))
+        return refuse_version(message);
+
+    if (text_equal(method, "initialize") || text_equal(method, "server/discover"))
+        return introduce(message, text_equal(method, "initialize"));
+    if (text_equal(method, "tools/call")) {
+        *is_call = mcp_is_burst(message) || is_tool(verb_find(json_text(json_get(message, "params"), "name")));
+        return *is_call ? NULL : rpc_error(id, RPC_INVALID_PARAMS, "Unknown tool", NULL);
+    }
+    if (!text_equal(method, "tools/list") && !text_equal(method, "ping"))
+        return rpc_error(id, RPC_METHOD_NOT_FOUND, "Method not found", NULL);
+    cJSON *result = cJSON_CreateObject();
+    json_set(result, "tools", text_equal(method, "ping") ? NULL : list_tools());
+    return mcp_result(message, result);
+}
+
+static bool add_step(cJSON *steps, const char *tool, const cJSON *arguments, struct error *error)
+{
+    const struct verb *verb = verb_find(tool);
+    if (!is_tool(verb))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "Step %d: there is no tool '%s'.", cJSON_GetArraySize(steps) + 1,
+                         tool ? tool : "");
+    cJSON *step = json_add_object(steps);
+    json_set_text(step, "verb", verb->name);
+    cJSON *args =
+        json_set(step, "args", arguments && !cJSON_IsNull(arguments) ? json_copy(arguments) : cJSON_CreateObject());
+    /* Some hosts send null for every argument that the model left out. */
+    for (cJSON *member = args->child, *next; member; member = next) {
+        next = member->next;
+        if (cJSON_IsNull(member))
+            cJSON_Delete(cJSON_DetachItemViaPointer(args, member));
+    }
+    if (verb_runs_until_stopped(verb, args))
+        return error_set(error, ERR_INVALID_ARGUMENTS,
+                         "A recording needs durationSec here, since nothing else would end it.");
+    return true;
+}
+
+cJSON *mcp_steps(const cJSON *request, struct error *error)
+{
+    const cJSON *params = json_get(request, "params"), *arguments = json_get(params, "arguments");
+    const cJSON *listed = json_get(arguments, "steps");
+    cJSON *steps = cJSON_CreateArray();
+    bool understood = true;
+    if (!mcp_is_burst(request))
+        understood = add_step(steps, json_text(params, "name"), arguments, error);
+    else if (!cJSON_IsArray(listed) || !listed->child || cJSON_GetArraySize(listed) > MCP_MAX_STEPS)
+        understood = error_set(error, ERR_INVALID_ARGUMENTS,
+                               "steps must list 1 to %d objects, each with tool and arguments.", MCP_MAX_STEPS);
+    else
+        for (const cJSON *step = listed->child; understood && step; step = step->next)
+            understood = add_step(steps, json_text(step, "tool"), json_get(step, "arguments"), error);
+    if (understood)
+        return steps;
+    cJSON_Delete(steps);
+    return NULL;
+}

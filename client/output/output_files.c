@@ -1,0 +1,108 @@
+#include "client/output/output_files.h"
+
+#include "client/output/file_system.h"
+#include "client/output/recording.h"
+#include "common/memory.h"
+#include "common/text.h"
+
+#include <stdlib.h>
+
+struct output_files {
+    struct buffer piece;         /* gathered until a message comes without "more" */
+    struct recording *recording; /* NULL for a screenshot */
+    char *path;                  /* of a screenshot that is to be saved */
+    bool in_memory;
+};
+
+bool output_files_open(const struct verb *verb, const cJSON *args, bool in_memory, struct output_files **files,
+                       struct error *error)
+{
+    *files = NULL;
+    if (!(verb->traits & VERB_CAPTURES))
+        return true;
+    struct output_files *opened = memory_new(1, sizeof *opened);
+    bool ready = true;
+    if (verb->traits & VERB_RECORDS) {
+        opened->recording = recording_open(args, error);
+        ready = opened->recording != NULL;
+    } else if (!in_memory || json_has(args, "output")) {
+        opened->path = file_full_path(json_text_or(args, "output", "screenshot.png"), error);
+        ready = opened->path && file_check_writable(opened->path, error);
+    }
+    opened->in_memory = in_memory && !opened->recording;
+    if (ready)
+        *files = opened;
+    else
+        output_files_close(opened);
+    return ready;
+}
+
+bool output_files_receive(struct output_files *files, const cJSON *about, const void *bytes, size_t size, cJSON **event,
+                          struct error *error)
+{
+    if (size)
+        buffer_append(&files->piece, bytes, size);
+    if (!files->recording || json_flag(about, "more"))
+        return true;
+    bool taken = recording_receive(files->recording, about, &files->piece, event, error);
+    buffer_clear(&files->piece);
+    return taken;
+}
+
+void output_files_restart(struct output_files *files)
+{
+    buffer_clear(&files->piece);
+}
+
+static bool save_screenshot(struct output_files *files, cJSON *value, struct buffer *notes, struct error *error)
+{
+    if (!files->piece.size || (int64_t)files->piece.size != json_integer(value, "fileSize"))
+        return error_set(error, ERR_CAPTURE_UNAVAILABLE, "The image did not arrive whole, so nothing was saved.");
+    if (!files->path) {
+        json_remove(value, "filePath");
+        return true;
+    }
+    if (!file_put(files->path, files->piece.data, files->piece.size, true, error))
+        return false;
+    json_set_text(value, "filePath", files->path);
+    if (json_has(value, "windows")) {
+        buffer_printf(notes, "Saved composite: %s\n", files->path);
+        return true;
+    }
+    buffer_add(notes, "Screenshot of \"");
+    text_add_line(notes, json_text_or(value, "windowTitle", ""), SIZE_MAX);
+    buffer_printf(notes, "\" (PID %d) saved to %s (%dx%d, %zuKB)\n", json_int(value, "processId"), files->path,
+                  json_int(value, "width"), json_int(value, "height"), files->piece.size / 1024);
+    return true;
+}
+
+bool output_files_finish(struct output_files *files, cJSON *value, struct buffer *notes, struct error *error,
+                         cJSON *error_fields)
+{
+    if (files->recording)
+        return recording_finish(files->recording, value, notes, error, error_fields);
+    return !value || save_screenshot(files, value, notes, error);
+}
+
+const struct buffer *output_files_image(const struct output_files *files)
+{
+    return files && files->in_memory && files->piece.size ? &files->piece : NULL;
+}
+
+void output_files_close(struct output_files *files)
+{
+    if (!files)
+        return;
+    recording_close(files->recording);
+    buffer_free(&files->piece);
+    free(files->path);
+    free(files);
+}
+
+bool output_file_write(const char *path, const void *bytes, size_t size, struct error *error)
+{
+    char *full = file_full_path(path, error);
+    bool written = full && file_make_parents(full, error) && file_put(full, bytes, size, true, error);
+    free(full);
+    return written;
+}

@@ -1,0 +1,34 @@
+#include "common/verbs/list.h"
+
+#include "common/text.h"
+
+#include <stdlib.h>
+
+#define ROW(id) &id##_verb,
+const struct verb *const verbs[VERB_COUNT] = {VERB_LIST(ROW, ROW, ROW)};
+
+#define IN_WORKER(id) PLACE_WORKER,
+#define IN_BROKER(id) PLACE_BROKER,
+#define IN_CLIENT(id) PLACE_CLIENT,
+static const enum verb_place places[VERB_COUNT] = {VERB_LIST(IN_WORKER, IN_BROKER, IN_CLIENT)};
+
+const struct verb *verb_find(const char *name)
+{
+    for (size_t i = 0; name && i < VERB_COUNT; i++)
+        if (text_equal(name, verbs[i]->name) || text_equal(name, verbs[i]->alias))
+            return verbs[i];
+    return NULL;
+}
+
+enum verb_index verb_index(const struct verb *verb)
+{
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        if (verbs[i] == verb)
+            return (enum verb_index)i;
+    abort();
+}
+
+enum verb_place verb_place(const struct verb *verb)
+{
+    return places[verb_index(verb)];
+}

@@ -1,0 +1,77 @@
+/* Every verb, in the order of the help, and where it runs. Whatever an entry lacks fails to link. */
+#pragma once
+
+#include "common/verbs.h"
+
+/* An entry ID needs the row ID_verb, and handle_ID() in a worker or the broker, or ID_main() in the client. */
+#define VERB_LIST(WORKER, BROKER, CLIENT)                                                                              \
+    BROKER(list_windows)                                                                                               \
+    BROKER(status)                                                                                                     \
+    WORKER(inspect)                                                                                                    \
+    WORKER(search)                                                                                                     \
+    WORKER(get_property)                                                                                               \
+    WORKER(get_value)                                                                                                  \
+    WORKER(get_focused)                                                                                                \
+    WORKER(wait_for)                                                                                                   \
+    WORKER(set_value)                                                                                                  \
+    WORKER(invoke)                                                                                                     \
+    WORKER(focus)                                                                                                      \
+    WORKER(scroll)                                                                                                     \
+    WORKER(scroll_into_view)                                                                                           \
+    WORKER(click)                                                                                                      \
+    WORKER(hover)                                                                                                      \
+    WORKER(drag)                                                                                                       \
+    WORKER(send_keys)                                                                                                  \
+    WORKER(touch)                                                                                                      \
+    WORKER(pen)                                                                                                        \
+    WORKER(screenshot)                                                                                                 \
+    WORKER(record)                                                                                                     \
+    WORKER(launch)                                                                                                     \
+    WORKER(close)                                                                                                      \
+    WORKER(snapshot)                                                                                                   \
+    WORKER(act)                                                                                                        \
+    BROKER(hold)                                                                                                       \
+    BROKER(yield)                                                                                                      \
+    CLIENT(batch)                                                                                                      \
+    CLIENT(mcp)                                                                                                        \
+    CLIENT(doctor)                                                                                                     \
+    WORKER(capabilities)                                                                                               \
+    BROKER(broker_start)                                                                                               \
+    BROKER(broker_status)                                                                                              \
+    BROKER(broker_pause)                                                                                               \
+    BROKER(broker_resume)                                                                                              \
+    BROKER(broker_release)                                                                                             \
+    BROKER(broker_cancel)                                                                                              \
+    BROKER(broker_log)                                                                                                 \
+    BROKER(broker_stats)                                                                                               \
+    CLIENT(broker_timeline)                                                                                            \
+    BROKER(broker_stop)
+
+/* For the places that a use of VERB_LIST has nothing to say about. */
+#define VERB_SKIP(id)
+
+#define X(id) extern const struct verb id##_verb;
+VERB_LIST(X, X, X)
+#undef X
+
+enum verb_index {
+#define X(id) VERB_INDEX_##id,
+    VERB_LIST(X, X, X)
+#undef X
+    VERB_COUNT
+};
+
+enum verb_place {
+    PLACE_WORKER,
+    PLACE_BROKER, /* on its one thread, so it may not block */
+    PLACE_CLIENT
+};
+
+extern const struct verb *const verbs[VERB_COUNT];
+
+/* By name or alias. NULL if there is none. */
+const struct verb *verb_find(const char *name);
+
+/* For a table of handlers made from VERB_LIST. Both take only a verb of the list. */
+enum verb_index verb_index(const struct verb *verb);
+enum verb_place verb_place(const struct verb *verb);
