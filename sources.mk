@@ -30,7 +30,6 @@ COMMON_PORTABLE = \
 COMMON_WINDOWS = \
 	common/clock.c \
 	common/endpoint.c \
-	common/on_demand.c \
 	common/sessions.c \
 	common/spawn.c \
 	common/stream.c \
@@ -206,3 +205,7 @@ SERVICE_SOURCES = $(SERVICE_PORTABLE) $(BROKER_WINDOWS) $(WORKER_WINDOWS) $(ELEM
 CLIENT_LIBRARIES = kernel32 mincore ntdll
 SERVICE_LIBRARIES = advapi32 bcrypt crypt32 dwmapi dxguid gdi32 mfuuid ntdll ole32 oleacc oleaut32 shell32 \
 	user32 userenv uuid windowscodecs wtsapi32
+
+# Each DLL that the client imports slows every command, so these load at their first call. client/delay_loaded/NAME.def
+# lists the functions, and is linked before CLIENT_LIBRARIES because mincore offers some of them too.
+CLIENT_DELAY_LOADED = advapi32 crypt32 user32 userenv wtsapi32

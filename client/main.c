@@ -51,6 +51,10 @@ static int run(const struct command *command)
 
 int wmain(int count, wchar_t **wide_words)
 {
+    /* The delay-load helper calls LoadLibrary with a bare name (Microsoft, "Understand the delay load helper
+     * function"). */
+    if (!SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32))
+        return 1;
     memory_init();
     char **words = (char **)memory_new((size_t)count, sizeof *words);
     int unreadable = 0;

@@ -1,7 +1,6 @@
 #include "common/sessions.h"
 
 #include "common/memory.h"
-#include "common/on_demand.h"
 #include "common/token.h"
 #include "common/wide.h"
 
@@ -13,36 +12,24 @@ enum {
     NAME_SIZE = 257
 };
 
-typedef BOOL WINAPI enumerate_function(HANDLE, DWORD, DWORD, WTS_SESSION_INFOW **, DWORD *);
-typedef BOOL WINAPI query_function(HANDLE, DWORD, WTS_INFO_CLASS, wchar_t **, DWORD *);
-typedef void WINAPI free_function(void *);
-typedef BOOL WINAPI look_up_function(LPCWSTR, LPCWSTR, PSID, DWORD *, wchar_t *, DWORD *, SID_NAME_USE *);
-
-static void wts_free(void *block)
-{
-    ((free_function *)on_demand(L"wtsapi32.dll", "WTSFreeMemory"))(block);
-}
-
 /* False if it cannot be read, or is empty. */
 static bool query_name(uint32_t session, WTS_INFO_CLASS what, wchar_t name[NAME_SIZE])
 {
-    query_function *query = (query_function *)on_demand(L"wtsapi32.dll", "WTSQuerySessionInformationW");
     wchar_t *value;
     DWORD size;
     name[0] = L'\0';
-    if (query(WTS_CURRENT_SERVER_HANDLE, session, what, &value, &size)) {
+    if (WTSQuerySessionInformationW(WTS_CURRENT_SERVER_HANDLE, session, what, &value, &size)) {
         lstrcpynW(name, value, NAME_SIZE);
-        wts_free(value);
+        WTSFreeMemory(value);
     }
     return name[0] != L'\0';
 }
 
 uint32_t *sessions_with_users(size_t *count, struct error *error)
 {
-    enumerate_function *enumerate = (enumerate_function *)on_demand(L"wtsapi32.dll", "WTSEnumerateSessionsW");
     WTS_SESSION_INFOW *all;
     DWORD total;
-    if (!enumerate(WTS_CURRENT_SERVER_HANDLE, 0, 1, &all, &total)) {
+    if (!WTSEnumerateSessionsW(WTS_CURRENT_SERVER_HANDLE, 0, 1, &all, &total)) {
         wide_fail(error, ERR_COORDINATION_UNAVAILABLE, GetLastError(), "Cannot list the sessions");
         return NULL;
     }
@@ -54,7 +41,7 @@ uint32_t *sessions_with_users(size_t *count, struct error *error)
         if (all[i].SessionId != 0 && (all[i].State == WTSActive || all[i].State == WTSDisconnected) &&
             query_name(all[i].SessionId, WTSUserName, user))
             sessions[(*count)++] = all[i].SessionId;
-    wts_free(all);
+    WTSFreeMemory(all);
     return sessions;
 }
 
@@ -68,8 +55,7 @@ bool sessions_user(uint32_t session, char sid[SID_TEXT_SIZE], struct error *erro
 
     DWORD found[SECURITY_MAX_SID_SIZE / sizeof(DWORD)], size = sizeof found, domain_size = NAME_SIZE;
     SID_NAME_USE use;
-    look_up_function *look_up = (look_up_function *)on_demand(L"advapi32.dll", "LookupAccountNameW");
-    if (!look_up(NULL, account, found, &size, domain, &domain_size, &use))
+    if (!LookupAccountNameW(NULL, account, found, &size, domain, &domain_size, &use))
         return wide_fail(error, ERR_COORDINATION_UNAVAILABLE, GetLastError(), "Cannot identify that session's user");
     token_format_sid(found, sid);
     return true;

@@ -3,11 +3,11 @@
 #include "client/output/std_streams.h"
 #include "client/transport/step_run.h"
 #include "common/endpoint.h"
-#include "common/on_demand.h"
 #include "common/text.h"
 #include "common/token.h"
 
 #include <stdarg.h>
+#include <winsvc.h>
 
 enum verdict {
     VERDICT_OK,
@@ -65,21 +65,12 @@ static void check_token(cJSON *checks)
 
 static void check_service(cJSON *checks)
 {
-    typedef SC_HANDLE WINAPI open_manager_function(LPCWSTR machine, LPCWSTR database, DWORD access);
-    typedef SC_HANDLE WINAPI open_function(SC_HANDLE manager, LPCWSTR name, DWORD access);
-    typedef BOOL WINAPI query_function(SC_HANDLE service, SERVICE_STATUS * status);
-    typedef BOOL WINAPI close_function(SC_HANDLE handle);
-    open_manager_function *open_manager = (open_manager_function *)on_demand(L"advapi32.dll", "OpenSCManagerW");
-    open_function *open_service = (open_function *)on_demand(L"advapi32.dll", "OpenServiceW");
-    query_function *query_status = (query_function *)on_demand(L"advapi32.dll", "QueryServiceStatus");
-    close_function *close_handle = (close_function *)on_demand(L"advapi32.dll", "CloseServiceHandle");
-
     SERVICE_STATUS status;
-    SC_HANDLE manager = open_manager(NULL, NULL, SC_MANAGER_CONNECT);
-    SC_HANDLE service = manager ? open_service(manager, ENDPOINT_SERVICE_NAME, SERVICE_QUERY_STATUS) : NULL;
+    SC_HANDLE manager = OpenSCManagerW(NULL, NULL, SC_MANAGER_CONNECT);
+    SC_HANDLE service = manager ? OpenServiceW(manager, ENDPOINT_SERVICE_NAME, SERVICE_QUERY_STATUS) : NULL;
     if (!service && GetLastError() == ERROR_SERVICE_DOES_NOT_EXIST)
         note(checks, "service", VERDICT_OK, NULL, "Not installed. Commands start the broker when they need it.");
-    else if (!service || !query_status(service, &status))
+    else if (!service || !QueryServiceStatus(service, &status))
         note(checks, "service", VERDICT_WARN, "Run 'sc query winapp-ui' from an elevated prompt.",
              "Its state cannot be read (%lu).", GetLastError());
     else if (status.dwCurrentState == SERVICE_RUNNING)
@@ -88,9 +79,9 @@ static void check_service(cJSON *checks)
         note(checks, "service", VERDICT_WARN, "Run 'sc start winapp-ui' from an elevated prompt.",
              "Installed, but not running.");
     if (service)
-        close_handle(service);
+        CloseServiceHandle(service);
     if (manager)
-        close_handle(manager);
+        CloseServiceHandle(manager);
 }
 
 static void check_job(cJSON *checks, DWORD broker_pid)

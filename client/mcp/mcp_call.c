@@ -4,7 +4,6 @@
 #include "client/mcp/mcp_protocol.h"
 #include "client/transport/step_run.h"
 #include "common/memory.h"
-#include "common/on_demand.h"
 #include "common/text.h"
 #include "common/verbs/list.h"
 
@@ -30,11 +29,10 @@ static bool report_progress(struct step *step, const char *event, const cJSON *d
 /* crypt32 loads user32, so it is left alone until there is an image. */
 static void add_image(cJSON *content, const struct buffer *png)
 {
-    typedef BOOL WINAPI encode_function(const BYTE *bytes, DWORD size, DWORD flags, char *text, DWORD *text_size);
-    encode_function *encode = (encode_function *)on_demand(L"crypt32.dll", "CryptBinaryToStringA");
     DWORD size = (DWORD)(png->size / 3 + 1) * 4 + 1;
     char *text = memory_new(size, 1);
-    if (encode((const BYTE *)png->data, (DWORD)png->size, CRYPT_STRING_BASE64 | CRYPT_STRING_NOCRLF, text, &size)) {
+    if (CryptBinaryToStringA((const BYTE *)png->data, (DWORD)png->size, CRYPT_STRING_BASE64 | CRYPT_STRING_NOCRLF, text,
+                             &size)) {
         cJSON *image = json_add_object(content);
         json_set_text(image, "type", "image");
         json_set_text(image, "mimeType", "image/png");

@@ -3,13 +3,13 @@
 #include "common/clock.h"
 #include "common/endpoint.h"
 #include "common/memory.h"
-#include "common/on_demand.h"
 #include "common/spawn.h"
 #include "common/text.h"
 #include "common/token.h"
 #include "common/wide.h"
 
 #include <stdlib.h>
+#include <userenv.h>
 #include <wchar.h>
 
 bool broker_is_running(void)
@@ -30,12 +30,10 @@ bool broker_is_running(void)
 /* The broker outlives this caller, so it must not keep the caller's variables, and any secrets in them. */
 static void *fresh_environment(void)
 {
-    typedef BOOL WINAPI create_block(void **block, HANDLE token, BOOL inherit);
-    create_block *create = (create_block *)on_demand(L"userenv.dll", "CreateEnvironmentBlock");
     void *block = NULL;
     HANDLE token;
     if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY | TOKEN_DUPLICATE | TOKEN_IMPERSONATE, &token)) {
-        if (!create(&block, token, FALSE))
+        if (!CreateEnvironmentBlock(&block, token, FALSE))
             block = NULL;
         CloseHandle(token);
     }

@@ -2,7 +2,6 @@
 
 #include "client/transport/launch.h"
 #include "common/clock.h"
-#include "common/on_demand.h"
 #include "common/text.h"
 
 #include <stdio.h>
@@ -112,10 +111,8 @@ static void start_over(struct exchange *exchange)
 /* Loading user32 doubles a command's run time, so it happens only when the broker asks for this. */
 static cJSON *allow_foreground(DWORD pid)
 {
-    typedef BOOL WINAPI allow_function(DWORD pid);
-    allow_function *allow = (allow_function *)on_demand(L"user32.dll", "AllowSetForegroundWindow");
     cJSON *answer = cJSON_CreateObject();
-    json_set_flag(answer, "allowed", allow(pid));
+    json_set_flag(answer, "allowed", AllowSetForegroundWindow(pid));
     return answer;
 }
 

@@ -44,8 +44,19 @@ define link_program
 	@$(TARGET)-objcopy --strip-all --add-gnu-debuglink=$(@:.exe=.debug) $(@:.exe=.debug) $@
 endef
 
-build/winapp-ui.exe: build/obj/client/main.o build/obj/client/resources.o build/lib/client.a build/lib/common.a
+build/winapp-ui.exe: build/obj/client/main.o build/obj/client/resources.o build/lib/client.a build/lib/common.a \
+		$(CLIENT_DELAY_LOADED:%=build/delay_loaded/%.a)
 	$(call link_program,$(CLIENT_LIBRARIES))
+
+# The dlltool of binutils 2.44 puts the addresses that the helper fills in into .idata, which its ld makes read-only, so
+# the first call faults. They move to .data, in sections named after their members because ld sorts those by name.
+build/delay_loaded/%.a: client/delay_loaded/%.def
+	$(call announce,DELAY)
+	@rm -rf $@ $(@:.a=) && mkdir $(@:.a=) && cd $(@:.a=) && \
+		$(TARGET)-dlltool --input-def $(abspath $<) --temp-prefix $* --output-delaylib $*.a && $(AR) x $*.a && \
+		for member in *.o; do \
+			$(TARGET)-objcopy --rename-section '.idata$$5=.data$$'$$member,alloc,load,contents,data $$member || exit; \
+		done && $(AR) rcs ../$*.a *.o
 
 build/winapp-broker.exe: build/obj/service/main.o build/obj/service/resources.o build/lib/service.a \
 		build/lib/common.a
