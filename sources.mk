@@ -78,21 +78,35 @@ TURNS_PORTABLE = \
 BROKER_PORTABLE =
 
 BROKER_WINDOWS = \
+	service/broker/blocked_windows.c \
 	service/broker/broker.c \
+	service/broker/cancel.c \
 	service/broker/channel.c \
+	service/broker/client_check.c \
 	service/broker/connection.c \
+	service/broker/conversation.c \
 	service/broker/dispatch.c \
+	service/broker/finish.c \
+	service/broker/held_input.c \
 	service/broker/ledger.c \
 	service/broker/listener.c \
+	service/broker/live_views.c \
+	service/broker/local_call.c \
 	service/broker/local_verbs.c \
 	service/broker/loop.c \
-	service/broker/operators.c \
+	service/broker/operator_verbs.c \
 	service/broker/owners.c \
 	service/broker/pool.c \
+	service/broker/queue.c \
 	service/broker/report.c \
 	service/broker/request.c \
-	service/broker/trouble.c \
+	service/broker/request_target.c \
+	service/broker/start.c \
+	service/broker/submit.c \
+	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
+	service/broker/window_verbs.c \
+	service/broker/worker_process.c \
 	service/broker/worker_start.c \
 	service/digest.c \
 	service/store/database.c \

@@ -8,6 +8,11 @@ int64_t clock_now(void);
 /* Milliseconds since 1970 UTC, for records that people read. */
 int64_t clock_wall(void);
 
+static inline int64_t clock_earlier(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
 /* Milliseconds until a clock_now() deadline, as a Windows wait takes them: 0 once it has passed. */
 unsigned long clock_until(int64_t deadline);
 

@@ -1,48 +1,35 @@
 #include "service/broker/broker.h"
 
 #include "common/clock.h"
-#include "common/wide.h"
-#include "service/broker/connection.h"
-#include "service/broker/dispatch.h"
+#include "service/broker/cancel.h"
+#include "service/broker/conversation.h"
+#include "service/broker/held_input.h"
+#include "service/broker/ledger.h"
 #include "service/broker/listener.h"
-#include "service/broker/operators.h"
+#include "service/broker/live_views.h"
 #include "service/broker/owners.h"
-#include "service/broker/request.h"
-
-bool broker_fail_stopping(struct error *error)
-{
-    error_set(error, ERR_COORDINATION_UNAVAILABLE, "The broker was stopped, and the command did not run.");
-    return error_hint(error, "Run it again to start a new broker.");
-}
-
-void broker_stop(struct broker *broker, const char *cause)
-{
-    if (broker->stopping)
-        return;
-    broker->stopping = true;
-    ledger_note(broker, "broker_stopped", cause);
-    for (struct request *request = broker->requests; request; request = request->next)
-        request_abort_for_stop(request);
-}
+#include "service/broker/start.h"
+#include "service/broker/worker_process.h"
 
 /* Carries out whatever the last event has made possible. Returns when to do so again, if nothing happens first. */
 static int64_t settle(struct broker *broker)
 {
     int64_t now = clock_now();
     turns_advance(&broker->turns, now);
-    pool_tend(broker, now);
-    dispatch_release_input(broker, now);
-    int64_t wake = requests_advance(broker, now);
-    wake = earlier(wake, connections_tend(broker, now));
+    pool_tend(&broker->pool, now);
+    held_input_tend(broker, now);
+    int64_t wake = start_and_advance(broker, now);
+    wake = clock_earlier(wake, listener_tend(broker, now));
+    wake = clock_earlier(wake, conversations_tend(broker, now));
 
     struct error retried_later;
     ledger_commit(broker, &retried_later);
-    wake = earlier(wake, operators_feed_watchers(broker, now));
+    wake = clock_earlier(wake, live_views_feed(broker, now));
     requests_sweep(broker);
     owners_sweep(broker);
-    wake = earlier(wake, pool_wake_time(broker));
-    wake = earlier(wake, dispatch_release_time(broker));
-    return earlier(wake, turns_wake_time(&broker->turns));
+    wake = clock_earlier(wake, pool_wake_time(&broker->pool));
+    wake = clock_earlier(wake, held_input_wake_time(broker));
+    return clock_earlier(wake, turns_wake_time(&broker->turns));
 }
 
 static int64_t stop_if_idle(struct broker *broker, int64_t wake)
@@ -52,8 +39,8 @@ static int64_t stop_if_idle(struct broker *broker, int64_t wake)
         return wake;
     int64_t limit = broker->last_used + broker->options.idle_exit_ms;
     if (limit <= clock_now())
-        broker_stop(broker, "idle");
-    return earlier(wake, limit);
+        cancel_and_stop(broker, "idle");
+    return clock_earlier(wake, limit);
 }
 
 static void announce_ready(void)
@@ -69,7 +56,7 @@ static void announce_ready(void)
 
 static void stop_on_request(void *broker)
 {
-    broker_stop(broker, "signal");
+    cancel_and_stop(broker, "signal");
 }
 
 static void serve(struct broker *broker)
@@ -105,11 +92,14 @@ enum broker_exit broker_run(const struct broker_options *options, struct error *
 
     struct broker broker = {.options = *options, .loop = loop_create(), .started = clock_now()};
     broker.last_used = broker.started;
-    bool serving = ledger_open(&broker, error) && listener_open(&broker, error);
+    broker.pool = (struct pool){.host = &worker_process_host, .watchdogs = options->watchdogs};
+    bool serving = ledger_open(&broker, error);
+    if (serving)
+        serving = listener_open(&broker, error);
     if (serving)
         serve(&broker);
     listener_close(&broker);
-    connections_close(&broker);
+    conversations_close(&broker);
     ledger_close(&broker, serving);
     ReleaseMutex(election);
     CloseHandle(election);

@@ -1,13 +1,9 @@
-/* One client's end of the pipe: its admission, its hello, and its one command at a time. */
+/* One client's end of the pipe, and what the broker sends to it. conversation.h has what comes from it. */
 #pragma once
 
 #include "common/admission.h"
-#include "service/broker/broker.h"
 #include "service/broker/channel.h"
-
-enum {
-    CONNECTION_LIMIT = 256
-};
+#include "service/broker/state.h"
 
 struct connection {
     struct connection *next;
@@ -23,15 +19,13 @@ struct connection {
     struct turn_command pin;     /* keeps the turn between the steps of a burst */
 };
 
-void connection_open(struct broker *broker, HANDLE pipe);
-
-/* Both take their JSON, and accept a NULL connection: its client has gone. `reply` is as from call_conclude(). */
+/* Both take their JSON, and accept a NULL connection: its client has gone. `reply` has "value" or "error". */
 void connection_notify(struct connection *connection, const char *method, cJSON *params, const void *payload,
                        size_t size);
 void connection_reply(struct connection *connection, const cJSON *id, cJSON *reply);
 
+/* Answers a message that never became a request. `code` is JSON-RPC's. */
+void connection_refuse(struct connection *connection, const cJSON *id, int code, const struct error *error);
+
 void connection_pin_turn(struct connection *connection, struct owner *owner);
 void connection_unpin_turn(struct connection *connection);
-
-int64_t connections_tend(struct broker *broker, int64_t now);
-void connections_close(struct broker *broker);

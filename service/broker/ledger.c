@@ -3,8 +3,8 @@
 #include "common/clock.h"
 #include "common/text.h"
 #include "service/broker/owners.h"
-#include "service/broker/request.h"
 #include "service/store/folder.h"
+#include "service/store/journal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,23 +1,7 @@
 /* Keeps the store in step with the broker, and brings a broker back from the store. */
 #pragma once
 
-#include "service/store/journal.h"
-#include "service/store/store.h"
-
-struct broker;
-struct request;
-
-struct ledger {
-    struct database database;
-    struct stored_turn saved;
-    bool behind;  /* a commit failed, so the next one writes everything */
-    int64_t mark; /* see store_mark() */
-    struct owner *saved_holder;
-
-    char *held_input;        /* JSON, from call_hold_input() */
-    struct request *held_by; /* NULL once it is the broker's job to let go */
-    int64_t release_due;
-};
+#include "service/broker/request.h"
 
 /* Confirms that a predecessor's workers are gone, and restores its turn and its waiters. */
 bool ledger_open(struct broker *broker, struct error *error);

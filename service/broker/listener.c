@@ -1,16 +1,19 @@
 #include "service/broker/listener.h"
 
+#include "common/endpoint.h"
 #include "common/memory.h"
 #include "common/text.h"
 #include "common/token.h"
 #include "common/wide.h"
-#include "service/broker/connection.h"
+#include "service/broker/conversation.h"
+#include "service/broker/loop.h"
 
 #include <sddl.h>
 #include <stdlib.h>
 
 enum {
-    PIPE_BUFFER_SIZE = 256 * 1024
+    PIPE_BUFFER_SIZE = 256 * 1024,
+    RETRY_MS = 100
 };
 
 struct listener {
@@ -49,7 +52,7 @@ static void accepted(struct completion *completion, DWORD size, bool succeeded)
     listener->pipe = NULL;
     /* The next instance comes first: with none open, anyone could take the name. */
     offer(listener, 0);
-    connection_open(listener->broker, pipe);
+    conversation_open(listener->broker, pipe);
 }
 
 /*
@@ -88,9 +91,11 @@ bool listener_open(struct broker *broker, struct error *error)
     return opened;
 }
 
-bool listener_resume(struct broker *broker)
+int64_t listener_tend(struct broker *broker, int64_t now)
 {
-    return broker->listener->pipe || offer(broker->listener, 0);
+    if (!broker->listener->pipe)
+        offer(broker->listener, 0);
+    return broker->listener->pipe ? TURN_NEVER : now + RETRY_MS;
 }
 
 void listener_close(struct broker *broker)

@@ -1,10 +1,7 @@
-/* The verbs that run on the broker's own thread, because none of them can block. */
+/* Runs the verbs that common/verbs/list.h gives to the broker. Their handlers are in the other *_verbs.c files. */
 #pragma once
 
 #include "service/broker/request.h"
 
-/* Finishes the request, unless its handler has made it a watcher. */
+/* Finishes the request, unless its handler has made it a live view. */
 void local_verb_run(struct request *request);
-
-/* The request behind a local handler's call. */
-struct request *local_request(const struct call *call);

@@ -37,7 +37,8 @@ static struct owner *load(struct broker *broker, struct stored_owner wanted)
     }
     turn.fleeting = wanted.kind == OWNER_ANONYMOUS;
     struct owner *owner = memory_new(1, sizeof *owner);
-    *owner = (struct owner){turn, wanted, turn, broker->owners, broker, .references = 1};
+    *owner = (struct owner){
+        .turn = turn, .stored = wanted, .saved = turn, .next = broker->owners, .broker = broker, .references = 1};
     broker->owners = owner;
     return owner;
 }

@@ -1,8 +1,8 @@
 /* Who a command belongs to. An owner stays in memory while it holds the turn or something refers to it. */
 #pragma once
 
-#include "service/broker/broker.h"
 #include "service/broker/loop.h"
+#include "service/broker/state.h"
 
 struct owner {
     struct turn_owner turn;

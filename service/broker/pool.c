@@ -1,10 +1,10 @@
 #include "service/broker/pool.h"
 
 #include "common/clock.h"
+#include "common/framing.h"
 #include "common/memory.h"
 #include "common/protocol/limits.h"
-#include "service/broker/dispatch.h"
-#include "service/broker/worker_start.h"
+#include "service/turns/turns.h"
 
 #include <stdlib.h>
 
@@ -22,16 +22,10 @@ static bool is_spare(const struct pool_worker *worker)
 
 void pool_send(struct pool_worker *worker, cJSON *message)
 {
-    if (worker->channel)
-        channel_send(worker->channel, message, NULL, 0);
+    if (worker->connected)
+        worker->pool->host->send(worker, message);
     else
         cJSON_Delete(message);
-}
-
-static void hang_up(struct pool_worker *worker)
-{
-    channel_close(worker->channel);
-    worker->channel = NULL;
 }
 
 void pool_kill(struct pool_worker *worker, const char *cause)
@@ -40,11 +34,7 @@ void pool_kill(struct pool_worker *worker, const char *cause)
         worker->cause = cause;
     worker->state = POOL_LEAVING;
     worker->deadline = TURN_NEVER;
-    /* Its pipe stays open: what it wrote before it died tells whether it had begun to act. */
-    if (worker->job)
-        TerminateJobObject(worker->job, 1);
-    else
-        hang_up(worker);
+    worker->pool->host->kill(worker);
 }
 
 void pool_condemn(struct pool_worker *worker, const char *cause)
@@ -62,87 +52,51 @@ static void dismiss(struct pool_worker *worker, int64_t now)
 {
     worker->state = POOL_LEAVING;
     worker->deadline = now + CANCEL_GRACE_MS;
-    hang_up(worker);
+    worker->pool->host->hang_up(worker);
 }
 
-static void received(void *context, const struct frame *frame)
+void pool_note_started(struct pool_worker *worker)
 {
-    struct pool_worker *worker = context;
-    if (worker->greeted) {
-        dispatch_receive(worker, frame);
-    } else if (worker->state != POOL_STARTING) {
-        return;
-    } else if (json_integer(json_get(frame->message, "result"), "brokerProtocol") != PROTOCOL_VERSION) {
-        pool_kill(worker, "wrong_version");
-    } else {
-        worker->greeted = true;
-        worker->state = POOL_READY;
-        worker->deadline = clock_now() + SNAPSHOT_LIFETIME_MS;
-        worker->broker->pool.failed_starts = 0;
-    }
-}
-
-static void refused(void *worker, const struct error *error)
-{
-    (void)error;
-    pool_kill(worker, "garbled_output");
-}
-
-static void ended(void *context)
-{
-    struct pool_worker *worker = context;
-    hang_up(worker);
-    pool_kill(worker, "crashed");
-}
-
-static void exited(void *context)
-{
-    struct pool_worker *worker = context;
-    worker->exited = true;
-    if (worker->state != POOL_LEAVING)
-        pool_kill(worker, "crashed");
-}
-
-static void target_exited(void *context)
-{
-    struct pool_worker *worker = context;
-    worker->target_exited = true;
-}
-
-static void spawned(void *context, const struct started_worker *started)
-{
-    static const struct channel_events events = {received, refused, ended};
-    struct pool_worker *worker = context;
-    struct broker *broker = worker->broker;
-    if (!started) {
-        worker->exited = true;
-        pool_kill(worker, "start_failed");
-        return;
-    }
-    worker->job = started->job;
-    worker->process = started->process;
-    worker->exit_watch = loop_watch(broker->loop, started->exit, exited, worker);
-    worker->channel =
-        channel_open(broker->loop, started->from_worker, started->to_worker,
-                     (struct frame_reader){.limit = FRAME_REPLY_LIMIT, .payloads = true}, &events, worker);
-    if (worker->job)
-        store_write_worker(&broker->ledger.database, worker->process);
+    /* It may have been killed or dismissed while there was no process yet to tell. */
     if (worker->state == POOL_STARTING)
         pool_send(worker, rpc_request(0, "initialize", cJSON_CreateObject()));
     else if (worker->cause)
         pool_kill(worker, worker->cause);
     else
-        hang_up(worker);
+        worker->pool->host->hang_up(worker);
 }
 
-static struct pool_worker *start_worker(struct broker *broker, int64_t now)
+void pool_note_greeting(struct pool_worker *worker, const cJSON *message, int64_t now)
 {
-    struct pool *pool = &broker->pool;
+    if (worker->state != POOL_STARTING)
+        return;
+    if (json_integer(json_get(message, "result"), "brokerProtocol") != PROTOCOL_VERSION) {
+        pool_kill(worker, "wrong_version");
+        return;
+    }
+    worker->greeted = true;
+    worker->state = POOL_READY;
+    worker->deadline = now + SNAPSHOT_LIFETIME_MS;
+    worker->pool->failed_starts = 0;
+}
+
+void pool_note_exit(struct pool_worker *worker, const char *cause)
+{
+    worker->exited = true;
+    if (worker->state != POOL_LEAVING)
+        pool_kill(worker, cause);
+}
+
+static struct pool_worker *start_worker(struct pool *pool, int64_t now)
+{
     struct pool_worker *worker = memory_new(1, sizeof *worker);
-    *worker = (struct pool_worker){pool->workers, broker, ++pool->last_generation};
-    worker->deadline = broker->options.watchdogs ? now + HANDSHAKE_MS : TURN_NEVER;
+    pool->last_generation++;
+    *worker = (struct pool_worker){.next = pool->workers,
+                                   .pool = pool,
+                                   .generation = pool->last_generation,
+                                   .deadline = pool->watchdogs ? now + HANDSHAKE_MS : TURN_NEVER};
     pool->workers = worker;
-    worker_start(broker->loop, broker->options.worker_thread, spawned, worker);
+    pool->host->start(worker);
     return worker;
 }
 
@@ -170,54 +124,69 @@ static struct census take_census(const struct pool *pool)
     return census;
 }
 
-static struct pool_worker *find_free_worker(struct broker *broker, const struct census *census, int64_t now)
+static struct pool_worker *find_free_worker(struct pool *pool, const struct census *census, int64_t now)
 {
     if (census->spare)
         return census->spare;
-    if (now < broker->pool.next_start) {
-        broker->pool.room_wanted = true;
+    if (now < pool->next_start) {
+        pool->room_wanted = true;
         return NULL;
     }
     if (census->alive >= POOL_LIMIT && census->least_missed)
         dismiss(census->least_missed, now);
-    return start_worker(broker, now);
+    return start_worker(pool, now);
 }
 
-bool pool_acquire(struct broker *broker, struct pool_need need, struct pool_worker **worker, struct error *error)
+/* A killed worker may still act on its target until it is gone, so no other may begin there. */
+static bool is_dying_on(const struct pool *pool, struct process_id target)
 {
-    struct pool *pool = &broker->pool;
-    int64_t now = clock_now();
-    *worker = NULL;
-    for (struct pool_worker *other = pool->workers; other && need.target.pid; other = other->next) {
-        if (process_same(other->target, need.target) && other->state == POOL_LEAVING && other->cause) {
-            *worker = NULL;
+    for (const struct pool_worker *worker = pool->workers; worker && target.pid; worker = worker->next)
+        if (process_same(worker->target, target) && worker->state == POOL_LEAVING && worker->cause)
             return true;
-        }
-        if (process_same(other->target, need.target) && other->state <= POOL_READY && !*worker)
-            *worker = other;
-    }
+    return false;
+}
 
-    struct census census = take_census(pool);
-    if (!(*worker && (*worker)->requests) && census.in_use >= POOL_LIMIT - !need.for_holder) {
-        *worker = NULL;
+static struct pool_worker *worker_of(const struct pool *pool, struct process_id target)
+{
+    for (struct pool_worker *worker = pool->workers; worker && target.pid; worker = worker->next)
+        if (process_same(worker->target, target) && worker->state <= POOL_READY)
+            return worker;
+    return NULL;
+}
+
+static void assign(struct pool_worker *worker, struct process_id target, int64_t now)
+{
+    worker->target = target;
+    worker->dedicated = !target.pid;
+    if (target.pid)
+        worker->pool->host->watch_target(worker);
+    worker->pool->spare_due = now + SPARE_DELAY_MS;
+}
+
+bool pool_acquire(struct pool *pool, struct pool_need need, int64_t now, struct pool_worker **worker,
+                  struct error *error)
+{
+    *worker = NULL;
+    if (is_dying_on(pool, need.target))
         return true;
-    }
-    if (!*worker) {
+    struct pool_worker *chosen = worker_of(pool, need.target);
+    struct census census = take_census(pool);
+    bool takes_a_slot = !chosen || !chosen->requests;
+    if (takes_a_slot && census.in_use >= POOL_LIMIT - !need.for_holder)
+        return true;
+    if (!chosen) {
         if (!census.spare && pool->failed_starts >= START_BUDGET && now < pool->next_start) {
             error_set(error, ERR_WORKER_UNAVAILABLE, "A worker failed to start %d times in a row.",
                       pool->failed_starts);
             return error_hint(error, "The broker tries again in 10 s. 'winapp-ui broker log' has the cause.");
         }
-        *worker = find_free_worker(broker, &census, now);
-        if (!*worker)
+        chosen = find_free_worker(pool, &census, now);
+        if (!chosen)
             return true;
-        (*worker)->target = need.target;
-        (*worker)->dedicated = !need.target.pid;
-        HANDLE target = need.target.pid ? process_open(need.target, 0) : NULL;
-        (*worker)->target_watch = target ? loop_watch(broker->loop, target, target_exited, *worker) : NULL;
-        pool->spare_due = now + SPARE_DELAY_MS;
+        assign(chosen, need.target, now);
     }
-    (*worker)->requests++;
+    chosen->requests++;
+    *worker = chosen;
     return true;
 }
 
@@ -232,12 +201,12 @@ struct pool_worker *pool_acquire_generation(struct pool *pool, int64_t generatio
     return NULL;
 }
 
-void pool_release(struct pool_worker *worker)
+void pool_release(struct pool_worker *worker, int64_t now)
 {
     worker->requests--;
     worker->dedicated = false;
     if (worker->state == POOL_READY)
-        worker->deadline = clock_now() + SNAPSHOT_LIFETIME_MS;
+        worker->deadline = now + SNAPSHOT_LIFETIME_MS;
     if (worker->state == POOL_CONDEMNED && !worker->mutations)
         pool_kill(worker, worker->cause);
 }
@@ -251,35 +220,22 @@ static void count_failed_start(struct pool *pool, int64_t now)
 
 static void bury(struct pool_worker *worker, int64_t now)
 {
-    struct broker *broker = worker->broker;
-    if (worker->cause) {
-        cJSON *entry = cJSON_CreateObject();
-        json_set_integer(entry, "pid", worker->process.pid);
-        json_set_integer(entry, "targetPid", worker->target.pid);
-        json_set_text(entry, "cause", worker->cause);
-        journal_write(&broker->ledger.database, "worker_killed", entry);
-        if (!worker->greeted)
-            count_failed_start(&broker->pool, now);
-    }
-    dispatch_worker_gone(worker);
-    store_remove_worker(&broker->ledger.database, worker->process.pid);
-    loop_end_watch(worker->exit_watch);
-    loop_end_watch(worker->target_watch);
-    if (worker->job)
-        CloseHandle(worker->job);
+    if (worker->cause && !worker->greeted)
+        count_failed_start(worker->pool, now);
+    worker->pool->host->bury(worker);
     free(worker);
 }
 
 static bool is_gone(const struct pool_worker *worker)
 {
-    return worker->exited && !worker->channel;
+    return worker->exited && !worker->connected;
 }
 
 static bool is_unwanted(const struct pool_worker *worker, const struct pool_worker *spare)
 {
     if (worker->requests || worker->state > POOL_READY)
         return false;
-    return worker->broker->stopping || worker->target_exited || (is_spare(worker) && worker != spare);
+    return worker->pool->closing || worker->target_exited || (is_spare(worker) && worker != spare);
 }
 
 static int64_t deadline_of(const struct pool_worker *worker)
@@ -288,10 +244,9 @@ static int64_t deadline_of(const struct pool_worker *worker)
     return timed ? worker->deadline : TURN_NEVER;
 }
 
-static bool wants_spare(const struct broker *broker, const struct census *census)
+static bool wants_spare(const struct pool *pool, const struct census *census)
 {
-    return !census->spare && census->alive < POOL_LIMIT && !broker->stopping &&
-           broker->pool.failed_starts < START_BUDGET;
+    return !census->spare && census->alive < POOL_LIMIT && !pool->closing && pool->failed_starts < START_BUDGET;
 }
 
 static int64_t spare_time(const struct pool *pool)
@@ -299,9 +254,8 @@ static int64_t spare_time(const struct pool *pool)
     return pool->spare_due > pool->next_start ? pool->spare_due : pool->next_start;
 }
 
-void pool_tend(struct broker *broker, int64_t now)
+void pool_tend(struct pool *pool, int64_t now)
 {
-    struct pool *pool = &broker->pool;
     const struct pool_worker *spare = take_census(pool).spare;
     pool->room_wanted = false;
     for (struct pool_worker **link = &pool->workers; *link;) {
@@ -319,19 +273,18 @@ void pool_tend(struct broker *broker, int64_t now)
         link = &worker->next;
     }
     struct census census = take_census(pool);
-    if (wants_spare(broker, &census) && spare_time(pool) <= now)
-        start_worker(broker, now);
+    if (wants_spare(pool, &census) && spare_time(pool) <= now)
+        start_worker(pool, now);
 }
 
-int64_t pool_wake_time(const struct broker *broker)
+int64_t pool_wake_time(const struct pool *pool)
 {
-    const struct pool *pool = &broker->pool;
     struct census census = take_census(pool);
-    int64_t wake = wants_spare(broker, &census) ? spare_time(pool) : TURN_NEVER;
+    int64_t wake = wants_spare(pool, &census) ? spare_time(pool) : TURN_NEVER;
     if (pool->room_wanted)
-        wake = earlier(wake, pool->next_start);
+        wake = clock_earlier(wake, pool->next_start);
     for (const struct pool_worker *worker = pool->workers; worker; worker = worker->next)
-        wake = earlier(wake, is_gone(worker) || is_unwanted(worker, census.spare) ? 0 : deadline_of(worker));
+        wake = clock_earlier(wake, is_gone(worker) || is_unwanted(worker, census.spare) ? 0 : deadline_of(worker));
     return wake;
 }
 

@@ -1,14 +1,15 @@
-/* The workers: one for each target process, a warm spare, and one for each recording. */
+/*
+ * Which workers there are: one for each target process, a warm spare, and one for each recording. This only decides:
+ * it is given the time, and acts through a `struct pool_host`.
+ */
 #pragma once
 
-#include "service/broker/channel.h"
+#include "common/json.h"
 #include "service/desktop/process.h"
 
 enum {
     POOL_LIMIT = 16
 };
-
-struct broker;
 
 enum pool_state {
     POOL_STARTING,
@@ -19,23 +20,45 @@ enum pool_state {
 
 struct pool_worker {
     struct pool_worker *next;
-    struct broker *broker;
+    struct pool *pool;
     int64_t generation; /* no two workers of one broker share it */
     enum pool_state state;
-    struct process_id process, target;
-    bool dedicated;
+    struct process_id target;
+    bool dedicated, greeted;
     int requests, mutations;
     int64_t deadline; /* of its handshake, its idleness or its exit */
     int64_t snapshots_expire;
     const char *cause; /* of its kill */
 
-    HANDLE job;
-    struct channel *channel;
-    struct watch *exit_watch, *target_watch;
-    bool greeted, exited, target_exited;
+    /* The host keeps these. */
+    struct worker_process *handles;
+    struct process_id process;
+    bool connected; /* its pipes are open, so there may be more to read */
+    bool exited, target_exited;
 };
 
+struct pool_host {
+    /* Calls pool_note_started() or pool_note_exit() later, and never from inside. */
+    void (*start)(struct pool_worker *worker);
+    void (*watch_target)(struct pool_worker *worker);
+
+    /* Takes `message`. Only for a worker that is connected. */
+    void (*send)(struct pool_worker *worker, cJSON *message);
+
+    /* Both accept a worker that has not started yet, or has exited. */
+    void (*hang_up)(struct pool_worker *worker);
+    void (*kill)(struct pool_worker *worker);
+
+    /* It has exited, all that it wrote has been read, and it is about to be freed. */
+    void (*bury)(struct pool_worker *worker);
+};
+
+/* Set the first two, and zero the rest. */
 struct pool {
+    const struct pool_host *host;
+    bool watchdogs;
+
+    bool closing; /* each worker is dismissed once it is idle */
     struct pool_worker *workers;
     int64_t last_generation;
     int failed_starts;  /* in a row */
@@ -50,11 +73,12 @@ struct pool_need {
 };
 
 /* Leaves *worker NULL if the request must wait for one. It may still be starting. False: none can be started. */
-bool pool_acquire(struct broker *broker, struct pool_need need, struct pool_worker **worker, struct error *error);
+bool pool_acquire(struct pool *pool, struct pool_need need, int64_t now, struct pool_worker **worker,
+                  struct error *error);
 
 /* The ready worker of that generation, acquired; else NULL. */
 struct pool_worker *pool_acquire_generation(struct pool *pool, int64_t generation);
-void pool_release(struct pool_worker *worker);
+void pool_release(struct pool_worker *worker, int64_t now);
 
 /* Takes `message`. */
 void pool_send(struct pool_worker *worker, cJSON *message);
@@ -62,6 +86,12 @@ void pool_send(struct pool_worker *worker, cJSON *message);
 void pool_condemn(struct pool_worker *worker, const char *cause);
 void pool_kill(struct pool_worker *worker, const char *cause);
 
-void pool_tend(struct broker *broker, int64_t now);
-int64_t pool_wake_time(const struct broker *broker);
+/* What the host has seen. A greeting is the worker's first message. `cause` counts only if the exit is a surprise. */
+void pool_note_started(struct pool_worker *worker);
+void pool_note_greeting(struct pool_worker *worker, const cJSON *message, int64_t now);
+void pool_note_exit(struct pool_worker *worker, const char *cause);
+
+/* Buries the dead, enforces deadlines and keeps a spare. */
+void pool_tend(struct pool *pool, int64_t now);
+int64_t pool_wake_time(const struct pool *pool);
 cJSON *pool_describe(const struct pool *pool);

@@ -3,6 +3,7 @@
 #include "common/text.h"
 #include "common/token.h"
 #include "service/broker/owners.h"
+#include "service/store/journal.h"
 
 static void set_span(cJSON *json, const char *name, int64_t now, int64_t span)
 {

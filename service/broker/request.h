@@ -1,8 +1,11 @@
-/* A command's life in the broker: admitted, waiting, started, finished. dispatch.h has the part with a worker. */
+/* A command as the broker holds it. Each step of its life has a file: submit, queue, start, dispatch and finish. */
 #pragma once
 
 #include "service/broker/connection.h"
-#include "service/worker/call.h"
+
+enum {
+    DEADLINE_SLACK_MS = 250 /* a worker that can still speak reports a missed deadline itself */
+};
 
 enum request_state {
     REQUEST_ABSENT,     /* a place kept for a client of the last broker */
@@ -56,25 +59,25 @@ struct request {
     int64_t last_sequence;
 };
 
-/* Takes `params`. False if they are malformed; any other failure is the request's own reply. */
-bool request_submit(struct connection *connection, const cJSON *id, cJSON *params, struct error *error);
+/* Adds it to the end of the broker's list, where it stays until a sweep finds it finished. */
+struct request *request_new(struct broker *broker, enum request_state state);
 void request_keep_place(struct broker *broker, const struct stored_ticket *ticket);
 
 /* The broker's own work, outside any turn. Takes `args`. */
 struct request *request_internal(struct broker *broker, const struct verb *verb, cJSON *args);
 
-void request_cancel(struct request *request, enum cancel_reason reason);
-void request_abort_for_stop(struct request *request);
+bool request_mutates(const struct request *request);
+
+/* Counts from `started`. */
+void request_set_deadline(struct request *request);
+
+/* It has no further use for its worker, if it has one. */
+void request_leave_worker(struct request *request);
 
 /* Why a cancelled request that changed nothing has ended. */
 void request_explain_cancel(const struct request *request, struct error *error);
 
-/* Sends it back to wait for an exclusive turn. */
-void request_escalate(struct request *request);
+/* Why a stopping broker runs nothing more. Returns false. */
+bool request_explain_stop(struct error *error);
 
-/* Takes `reply`, which is as from call_conclude(). */
-void request_finish(struct request *request, cJSON *reply);
-void request_fail(struct request *request, const struct error *error);
-
-int64_t requests_advance(struct broker *broker, int64_t now);
 void requests_sweep(struct broker *broker);

@@ -1,0 +1,63 @@
+#include "service/broker/live_views.h"
+
+#include "common/text.h"
+#include "service/broker/finish.h"
+#include "service/broker/report.h"
+#include "service/store/journal.h"
+
+#include <stdlib.h>
+
+enum {
+    LOG_PAGE = 500,
+    WATCHER_BACKLOG_LIMIT = 256 * 1024
+};
+
+static void feed_status(struct request *watcher, int64_t now)
+{
+    struct buffer shown = {0};
+    cJSON *timeless = report_status(watcher->broker, 0);
+    json_write(&shown, timeless, JSON_WIRE);
+    cJSON_Delete(timeless);
+    if (!text_equal(shown.data, watcher->last_shown))
+        connection_notify(watcher->connection, "update", report_status(watcher->broker, now), NULL, 0);
+    free(watcher->last_shown);
+    watcher->last_shown = shown.data;
+}
+
+/* A page at a time, so that a long journal holds nobody up. True if it has more to do. */
+static bool feed_log(struct request *watcher)
+{
+    cJSON *entries = journal_read(&watcher->broker->ledger.database, watcher->last_sequence, LOG_PAGE);
+    int count = cJSON_GetArraySize(entries);
+    cJSON *lists = cJSON_CreateObject();
+    json_set(lists, "entries", entries);
+    if (count)
+        watcher->last_sequence = json_integer(entries->child->prev, "sequence");
+
+    if (count < LOG_PAGE && !verb_is_live(watcher->verb, watcher->args)) {
+        cJSON *reply = cJSON_CreateObject();
+        json_set(json_set(reply, "value", cJSON_CreateObject()), "entries", cJSON_CreateArray());
+        json_set(reply, "lists", lists);
+        finish_request(watcher, reply);
+        return false;
+    }
+    if (count)
+        connection_notify(watcher->connection, "items", lists, NULL, 0);
+    else
+        cJSON_Delete(lists);
+    return count == LOG_PAGE;
+}
+
+int64_t live_views_feed(struct broker *broker, int64_t now)
+{
+    int64_t wake = TURN_NEVER;
+    for (struct request *request = broker->requests; request; request = request->next) {
+        if (request->state != REQUEST_WATCHING || channel_backlog(request->connection->channel) > WATCHER_BACKLOG_LIMIT)
+            continue;
+        if (request->verb->view == VIEW_STATUS)
+            feed_status(request, now);
+        else if (feed_log(request))
+            wake = now;
+    }
+    return wake;
+}

@@ -1,0 +1,65 @@
+#include "service/broker/start.h"
+
+#include "common/clock.h"
+#include "common/verbs/list.h"
+#include "service/broker/dispatch.h"
+#include "service/broker/finish.h"
+#include "service/broker/local_verbs.h"
+#include "service/broker/owners.h"
+#include "service/broker/queue.h"
+#include "service/broker/request_target.h"
+
+void start_request(struct request *request, int64_t now)
+{
+    struct error error;
+    request->state = REQUEST_STARTED;
+    request->started = now;
+    request->interrupted = request->owner && turns_interrupted(&request->broker->turns, &request->owner->turn);
+    if (request->command.state == TURN_RUNNING) {
+        request->owner->last_pid = request->client_pid;
+        request->owner->last_verb = request->verb->name;
+    }
+    if (request->queued)
+        connection_notify(request->connection, "started", cJSON_CreateObject(), NULL, 0);
+
+    if (request->interrupted && json_flag(request->args, "ifUninterrupted")) {
+        error_set(&error, ERR_TURN_INTERRUPTED, "Another owner used the desktop since this owner's last turn.");
+        error_hint(&error, "Nothing was done. Look at the window again, then repeat the command.");
+        finish_with_error(request, &error);
+    } else if (!resolve_target(request, &error)) {
+        finish_with_error(request, &error);
+    } else if (verb_place(request->verb) == PLACE_BROKER) {
+        local_verb_run(request);
+    } else {
+        request_set_deadline(request);
+    }
+}
+
+static int64_t advance(struct request *request, int64_t now)
+{
+    if (request->state == REQUEST_ABSENT && request->command.state == TURN_OUTSIDE)
+        request->state = REQUEST_FINISHED;
+    if (request->state == REQUEST_WAITING && turns_may_run(&request->command))
+        start_request(request, now);
+    if (request->state == REQUEST_WAITING)
+        return queue_keep_waiting(request, now);
+    if (request->state == REQUEST_STARTED || request->state == REQUEST_DISPATCHED)
+        return dispatch_advance(request, now);
+    return TURN_NEVER;
+}
+
+int64_t start_and_advance(struct broker *broker, int64_t now)
+{
+    /* One request's end can start an earlier one, so go round until nothing ends. */
+    for (;;) {
+        int64_t wake = TURN_NEVER;
+        bool ended = false;
+        for (struct request *request = broker->requests; request; request = request->next) {
+            bool was_open = request->state != REQUEST_FINISHED;
+            wake = clock_earlier(wake, advance(request, now));
+            ended |= was_open && request->state == REQUEST_FINISHED;
+        }
+        if (!ended)
+            return wake;
+    }
+}

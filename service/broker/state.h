@@ -1,0 +1,45 @@
+/* What the broker knows. One thread owns all of it. The files that work on it are in docs/architecture.md. */
+#pragma once
+
+#include "service/broker/blocked_windows.h"
+#include "service/broker/pool.h"
+#include "service/store/store.h"
+
+struct broker_options {
+    int64_t idle_exit_ms; /* 0 stays for good */
+    bool watchdogs;       /* off under a debugger */
+
+    /* If set, each worker is a thread that runs this, and not a process. */
+    int (*worker_thread)(HANDLE in, HANDLE out);
+};
+
+/* The store, and what it was last told. */
+struct ledger {
+    struct database database;
+    struct stored_turn saved;
+    bool behind;  /* a commit failed, so the next one writes everything */
+    int64_t mark; /* see store_mark() */
+    struct owner *saved_holder;
+    char *held_input; /* JSON that names what is pressed; NULL if nothing is */
+};
+
+struct broker {
+    struct broker_options options;
+    HANDLE loop;
+    int64_t started, last_used;
+    bool stopping;
+
+    struct turns turns;
+    struct ledger ledger;
+    struct pool pool;
+    struct blocked_window *blocked_windows;
+
+    struct request *input_held_by; /* NULL once it is the broker's job to let go */
+    int64_t release_due;
+
+    struct listener *listener;
+    struct connection *connections;
+    struct request *requests; /* in order of arrival */
+    struct owner *owners;
+    int64_t last_call_id;
+};

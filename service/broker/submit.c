@@ -1,0 +1,60 @@
+#include "service/broker/submit.h"
+
+#include "common/clock.h"
+#include "common/run_request.h"
+#include "service/broker/owners.h"
+#include "service/broker/queue.h"
+#include "service/broker/start.h"
+
+static struct owner *identify(struct connection *connection, const cJSON *args)
+{
+    if (json_has(args, "owner"))
+        return owner_named(connection->broker, json_text(args, "owner"));
+    if (!connection->unnamed_owner)
+        connection->unnamed_owner = owner_of_process(connection->broker, connection->pid);
+    return owner_retain(connection->unnamed_owner);
+}
+
+/* What a resent request had already settled with the last broker. */
+static void resume(struct request *request, const cJSON *resend)
+{
+    int64_t waited = json_integer(resend, "waitedMs");
+    request->arrived -= waited > 0 ? waited : 0;
+    request->targeted = cJSON_IsObject(json_get(resend, "target")) && (request->verb->traits & VERB_APP);
+    if (request->targeted) {
+        target_from_json(json_get(resend, "target"), &request->target);
+        request->target.by_title &= json_has(request->args, "app");
+    }
+}
+
+bool submit_request(struct connection *connection, const cJSON *id, cJSON *params, struct error *error)
+{
+    const struct verb *verb;
+    enum verb_mode mode;
+    if (!run_request_read(params, &verb, &mode, error)) {
+        cJSON_Delete(params);
+        return false;
+    }
+    struct request *request = connection->request = request_new(connection->broker, REQUEST_WAITING);
+    request->connection = connection;
+    request->client_pid = connection->pid;
+    request->id = json_copy(id);
+    request->params = params;
+    request->args = json_get(params, "args");
+    request->verb = verb;
+    resume(request, json_get(params, "resend"));
+
+    if (verb_has_owner(verb)) {
+        request->owner = identify(connection, request->args);
+        request->command = (struct turn_command){.owner = &request->owner->turn, .mode = mode};
+        json_remove(request->args, "owner");
+        /* A burst cannot wait for its own pin. */
+        if (mode == MODE_NONE || connection->pin.owner != &request->owner->turn)
+            connection_unpin_turn(connection);
+    }
+    if (mode == MODE_NONE)
+        start_request(request, clock_now());
+    else
+        queue_admit(request);
+    return true;
+}
