@@ -106,8 +106,22 @@ static bool have_client_start(struct call *call, struct launch *launch)
     return true;
 }
 
+/* An expired question starts nothing, so a suspended client is found out before the long wait for a real answer. */
+static bool check_client_awake(struct call *call)
+{
+    cJSON *question = cJSON_CreateObject();
+    json_set_integer(question, "expires", 0);
+    if (call_ask(call, "launch", question, CLIENT_START_MS))
+        return true;
+    if (call_cancelled(call))
+        return false;
+    return error_set(&call->error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
+}
+
 bool handle_launch(struct call *call)
 {
+    if (!check_client_awake(call))
+        return false;
     if (!call_enter_desktop(call) || !call_commit(call))
         return false;
     struct launch launch = {.began = clock_now(), .earlier = windows_shown()};

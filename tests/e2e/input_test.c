@@ -222,6 +222,22 @@ TEST(launch_passes_arguments_and_close_waits_until_the_window_is_gone)
     assert_err_contains(ui("launch", AS("a"), "x.cmd", "a&b"), "cmd.exe");
 }
 
+TEST(a_suspended_client_launches_nothing_and_gives_up_the_turn)
+{
+    struct fixture *form = form_at("100,100");
+    hold_turn("other");
+    struct child *launch = ui_start("launch", AS("a"), "--", harness_program("tests\\fixture-drawn.exe"));
+    await_waiters(1);
+    child_suspend(launch);
+    struct child *next = start_submit(form, "b");
+    await_waiters(2);
+    yield_turn("other");
+    assert_success(next);
+    child_resume(launch);
+    assert_string_equal(json_text(assert_error(launch, "launch_failed")->error, "outcome"), "refused");
+    assert_int_equal(cJSON_GetArraySize(ui("list-windows", "-a", "fixture-drawn", "--json")->json), 0);
+}
+
 TEST(close_names_the_dialog_in_the_way_and_force_ends_the_process)
 {
     struct fixture *asking = form_at("100,100"), *frozen = form_at("700,100");
@@ -256,6 +272,7 @@ int main(void)
         E2E_TEST(no_button_stays_down_after_the_broker_is_killed),
         E2E_TEST(touch_and_pen_are_injected_or_say_that_they_cannot_be),
         E2E_TEST(launch_passes_arguments_and_close_waits_until_the_window_is_gone),
+        E2E_TEST(a_suspended_client_launches_nothing_and_gives_up_the_turn),
         E2E_TEST(close_names_the_dialog_in_the_way_and_force_ends_the_process),
     };
     return RUN_TESTS(tests, NULL, NULL);
