@@ -27,6 +27,13 @@ static bool acquire_pinned_worker(struct request *request, const char *pin, stru
     return true;
 }
 
+static enum pool_rank rank_of(const struct request *request)
+{
+    if (request->verb->traits & VERB_RELEASES_INPUT)
+        return POOL_FOR_RELEASE;
+    return request->command.state == TURN_DETACHED ? POOL_FOR_ANYONE : POOL_FOR_HOLDER;
+}
+
 /* True without a worker means that it must wait for one. */
 static bool acquire_worker(struct request *request, int64_t now, struct error *error)
 {
@@ -35,7 +42,7 @@ static bool acquire_worker(struct request *request, int64_t now, struct error *e
     const char *pin = cJSON_GetStringValue(verb_given(request->verb, request->args, OPTION_PINS_WORKER));
     if (pin)
         return acquire_pinned_worker(request, pin, error);
-    struct pool_need need = {.for_holder = request->command.state != TURN_DETACHED};
+    struct pool_need need = {.rank = rank_of(request)};
     if (!(request->verb->traits & VERB_RECORDS))
         need.target = request->target.process;
     return pool_acquire(&request->broker->pool, need, now, &request->worker, error);

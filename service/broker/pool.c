@@ -166,13 +166,15 @@ static void assign(struct pool_worker *worker, struct process_id target, int64_t
 bool pool_acquire(struct pool *pool, struct pool_need need, int64_t now, struct pool_worker **worker,
                   struct error *error)
 {
+    static const int slots[] = {
+        [POOL_FOR_ANYONE] = POOL_LIMIT - 1, [POOL_FOR_HOLDER] = POOL_LIMIT, [POOL_FOR_RELEASE] = POOL_LIMIT + 1};
     *worker = NULL;
     if (is_dying_on(pool, need.target))
         return true;
     struct pool_worker *chosen = worker_of(pool, need.target);
     struct census census = take_census(pool);
     bool takes_a_slot = !chosen || !chosen->requests;
-    if (takes_a_slot && census.in_use >= POOL_LIMIT - !need.for_holder)
+    if (takes_a_slot && census.in_use >= slots[need.rank])
         return true;
     if (!chosen) {
         if (!census.spare && pool->failed_starts >= START_BUDGET && now < pool->next_start) {
@@ -231,6 +233,13 @@ static bool is_gone(const struct pool_worker *worker)
     return worker->exited && !worker->connected;
 }
 
+/* NULL also when a release has left the pool over its limit. */
+static const struct pool_worker *spare_to_keep(const struct pool *pool)
+{
+    struct census census = take_census(pool);
+    return census.alive > POOL_LIMIT ? NULL : census.spare;
+}
+
 static bool is_unwanted(const struct pool_worker *worker, const struct pool_worker *spare)
 {
     if (worker->requests || worker->state > POOL_READY)
@@ -256,7 +265,7 @@ static int64_t spare_time(const struct pool *pool)
 
 void pool_tend(struct pool *pool, int64_t now)
 {
-    const struct pool_worker *spare = take_census(pool).spare;
+    const struct pool_worker *spare = spare_to_keep(pool);
     pool->room_wanted = false;
     for (struct pool_worker **link = &pool->workers; *link;) {
         struct pool_worker *worker = *link;
@@ -280,11 +289,12 @@ void pool_tend(struct pool *pool, int64_t now)
 int64_t pool_wake_time(const struct pool *pool)
 {
     struct census census = take_census(pool);
+    const struct pool_worker *spare = spare_to_keep(pool);
     int64_t wake = wants_spare(pool, &census) ? spare_time(pool) : TURN_NEVER;
     if (pool->room_wanted)
         wake = clock_earlier(wake, pool->next_start);
     for (const struct pool_worker *worker = pool->workers; worker; worker = worker->next)
-        wake = clock_earlier(wake, is_gone(worker) || is_unwanted(worker, census.spare) ? 0 : deadline_of(worker));
+        wake = clock_earlier(wake, is_gone(worker) || is_unwanted(worker, spare) ? 0 : deadline_of(worker));
     return wake;
 }
 

@@ -67,9 +67,15 @@ struct pool {
     bool room_wanted;
 };
 
+enum pool_rank {
+    POOL_FOR_ANYONE, /* may not take the last slot */
+    POOL_FOR_HOLDER,
+    POOL_FOR_RELEASE /* may exceed the limit, since those that fill the pool may be waiting for it */
+};
+
 struct pool_need {
     struct process_id target; /* PID 0 asks for a worker of its own */
-    bool for_holder;
+    enum pool_rank rank;
 };
 
 /* Leaves *worker NULL if the request must wait for one. It may still be starting. False: none can be started. */

@@ -78,5 +78,8 @@ test-in-process: test-programs
 unit-%: build/native/%_test
 	@$<
 
+$(UNIT_WINDOWS:windows/%=unit-%): unit-%: build/tests/unit/windows/%_test.exe | all
+	@tools/desktop wine $<
+
 e2e-%: all fixtures platform build/tests/%_test.exe
 	@$(call run_e2e,$*)
