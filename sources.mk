@@ -34,6 +34,7 @@ COMMON_WINDOWS = \
 	common/spawn.c \
 	common/stream.c \
 	common/token.c \
+	common/trace.c \
 	common/wide.c \
 	common/wine.c
 
@@ -103,6 +104,7 @@ BROKER_WINDOWS = \
 	service/broker/request_target.c \
 	service/broker/start.c \
 	service/broker/submit.c \
+	service/broker/trace_lines.c \
 	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
 	service/broker/window_verbs.c \

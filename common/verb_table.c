@@ -377,6 +377,11 @@ const struct verb broker_log_verb = {
         {"last", OPTION_INTEGER, .alias = 'n', .max = INT_MAX, .traits = OPTION_HISTORY,
          .help = "Only the newest entries"}}};
 
+const struct verb broker_trace_verb = {
+    .name = "broker trace", .traits = VERB_LIVE | VERB_NO_MCP, .view = VIEW_TRACE,
+    .help = "Show what the broker and its workers are doing, until Ctrl+C",
+    .example = "broker trace"};
+
 const struct verb broker_stats_verb = {
     .name = "broker stats", .traits = VERB_NO_MCP, .view = VIEW_STATISTICS,
     .help = "Count the journal's commands by outcome, wait, queue depth and turn age",

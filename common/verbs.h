@@ -80,7 +80,8 @@ enum verb_view {
     VIEW_LINES, /* the handler has sent the lines */
     VIEW_STATUS,
     VIEW_JOURNAL,
-    VIEW_STATISTICS
+    VIEW_STATISTICS,
+    VIEW_TRACE
 };
 
 enum {

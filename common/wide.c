@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "common/text.h"
+#include "common/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,7 @@ bool wide_fail(struct error *error, enum error_code code, DWORD native, const ch
     wchar_t words[256];
     DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
     char *text = wide_to_text_counted(words, FormatMessageW(flags, NULL, native, 0, words, COUNT_OF(words), NULL));
+    trace("failed: %s: 0x%08lX (%lu)", what, native, native);
     if (native > 0xFFFF)
         error_set(error, code, "%s: %s(0x%08lX)", what, text, native);
     else

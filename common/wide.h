@@ -20,5 +20,8 @@ wchar_t *wide_environment(const wchar_t *name);
 bool wide_texts_match(const char *a, const char *b);
 bool wide_text_contains(const char *text, const char *part);
 
-/* Fills `error` with "`what`: the system's words (number)". Takes a Win32 error or an HRESULT. Returns false. */
+/*
+ * Fills `error` with "`what`: the system's words (number)". Takes a Win32 error or an HRESULT. Returns false.
+ * `what` is traced, so in the broker and its workers it must keep to the rules of common/trace.h.
+ */
 bool wide_fail(struct error *error, enum error_code code, DWORD native, const char *what);

@@ -137,6 +137,7 @@ void print_operator_result(enum verb_view view, const cJSON *value)
     case VIEW_STATISTICS:
         print_statistics(value);
         break;
+    case VIEW_TRACE:
     case VIEW_LINES:
         break;
     }
@@ -152,6 +153,9 @@ void print_live_event(enum verb_view view, const cJSON *event)
         break;
     case VIEW_JOURNAL:
         print_log_entry(event);
+        break;
+    case VIEW_TRACE:
+        SAY("%s  %6d  %s", json_text_or(event, "time", ""), json_int(event, "pid"), json_text_or(event, "text", ""));
         break;
     case VIEW_STATISTICS:
     case VIEW_LINES:

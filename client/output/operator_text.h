@@ -1,4 +1,4 @@
-/* The tables of `broker status`, `log` and `stats`. */
+/* The tables of `broker status`, `log`, `trace` and `stats`. */
 #pragma once
 
 #include "common/json.h"

@@ -43,6 +43,7 @@
     BROKER(broker_release)                                                                                             \
     BROKER(broker_cancel)                                                                                              \
     BROKER(broker_log)                                                                                                 \
+    BROKER(broker_trace)                                                                                               \
     BROKER(broker_stats)                                                                                               \
     CLIENT(broker_timeline)                                                                                            \
     BROKER(broker_stop)

@@ -11,6 +11,7 @@ void cancel_request(struct request *request, enum cancel_reason reason)
     if (request->cancelled || request->state == REQUEST_FINISHED)
         return;
     request->cancelled = reason;
+    request_trace(request, "cancelled (%s)", request_cancel_cause(request));
     if (request->state == REQUEST_ABSENT) {
         finish_kept_place(request);
     } else if (request->state == REQUEST_DISPATCHED) {

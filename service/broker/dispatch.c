@@ -74,6 +74,8 @@ static void send_to_worker(struct request *request, int64_t now)
     request->attempts++;
     request->call_id = ++broker->last_call_id;
     request->worker->mutations += request_mutates(request);
+    request_trace(request, "given to worker %lld, for PID %lu, HWND %lu", (long long)request->worker->generation,
+                  request->target.process.pid, HandleToULong(request->target.window));
     pool_send(request->worker, rpc_request(request->call_id, "verb", params));
 }
 
@@ -96,6 +98,7 @@ static bool send_if_ready(struct request *request, int64_t now, struct error *er
     if (request->verb->traits & VERB_NEVER_REPEATED) {
         if (!ledger_record_dispatch(request, error))
             return false;
+        request_trace(request, "stored as dispatched");
     }
     send_to_worker(request, now);
     return true;
@@ -153,6 +156,7 @@ static int64_t enforce_deadlines(struct request *request, int64_t now)
         if (now < request->deadline + DEADLINE_SLACK_MS)
             return request->deadline + DEADLINE_SLACK_MS;
         request->cancelled = CANCEL_DEADLINE;
+        request_trace(request, "missed its deadline");
         dispatch_cancel(request, now);
     }
     if (request->grace_ends <= now)
@@ -227,6 +231,7 @@ static void take_reply(struct request *request, cJSON *reply)
     if ((stuck || retire) && request_mutates(request)) {
         /* The turn moves on only once nothing of this command can still act. */
         request->parked_reply = reply;
+        request_trace(request, "answered, and waits for its worker to be gone");
         request->worker->mutations--;
         request->call_id = 0;
         pool_condemn(request->worker, stuck ? "deadline" : "modal_call");
@@ -258,6 +263,7 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
         finish_with_error(request, &error);
     } else if (text_equal(method, "committed")) {
         request->committed = true;
+        request_trace(request, "committed");
     } else if (text_equal(json_text(params, "topic"), "hold")) {
         record_held_input(request, params);
     } else {
@@ -269,6 +275,7 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
 static void settle_orphan(struct request *request, const char *cause)
 {
     struct error error;
+    request_trace(request, "lost its worker");
     bool repeatable = !(request->verb->traits & VERB_NEVER_REPEATED) && request->attempts < READ_ATTEMPTS;
     if (request->parked_reply) {
         finish_request(request, request->parked_reply);

@@ -30,6 +30,7 @@ void finish_request(struct request *request, cJSON *reply)
         connection_pin_turn(connection, request->owner);
     turns_finish(&broker->turns, &request->command, completed, now);
 
+    request_trace(request, "finished: %s", failure ? error_name(code) : "ok");
     request->state = REQUEST_FINISHED;
     request->connection = NULL;
     if (connection)

@@ -1,8 +1,10 @@
 #include "service/broker/live_views.h"
 
 #include "common/text.h"
+#include "common/trace.h"
 #include "service/broker/finish.h"
 #include "service/broker/report.h"
+#include "service/broker/trace_lines.h"
 #include "service/store/journal.h"
 
 #include <stdlib.h>
@@ -48,16 +50,62 @@ static bool feed_log(struct request *watcher)
     return count == LOG_PAGE;
 }
 
+static bool is_behind(const struct request *watcher)
+{
+    return channel_backlog(watcher->connection->channel) > WATCHER_BACKLOG_LIMIT;
+}
+
+/* Nothing keeps a trace, so a watcher that is behind loses lines, and is told how many. */
+static void feed_trace(struct request *watcher, const cJSON *entries)
+{
+    if (is_behind(watcher)) {
+        watcher->lines_lost += cJSON_GetArraySize(entries);
+        return;
+    }
+    if (!entries && !watcher->lines_lost)
+        return;
+    cJSON *lists = cJSON_CreateObject();
+    cJSON *list = json_set(lists, "entries", cJSON_CreateArray());
+    if (watcher->lines_lost) {
+        char *text = text_format("%lld lines were lost: this client fell behind", (long long)watcher->lines_lost);
+        cJSON_AddItemToArray(list, trace_lines_entry(GetCurrentProcessId(), text));
+        free(text);
+        watcher->lines_lost = 0;
+    }
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, entries)
+        cJSON_AddItemToArray(list, json_copy(entry));
+    connection_notify(watcher->connection, "items", lists, NULL, 0);
+}
+
+static void feed_traces(struct broker *broker)
+{
+    cJSON *entries = trace_lines_take();
+    bool watched = false;
+    for (struct request *request = broker->requests; request; request = request->next) {
+        if (request->state == REQUEST_WATCHING && request->verb->view == VIEW_TRACE) {
+            feed_trace(request, entries);
+            watched = true;
+        }
+    }
+    cJSON_Delete(entries);
+    trace_lines_switch(broker, watched);
+}
+
 int64_t live_views_feed(struct broker *broker, int64_t now)
 {
     int64_t wake = TURN_NEVER;
     for (struct request *request = broker->requests; request; request = request->next) {
-        if (request->state != REQUEST_WATCHING || channel_backlog(request->connection->channel) > WATCHER_BACKLOG_LIMIT)
+        if (request->state != REQUEST_WATCHING || is_behind(request))
             continue;
-        if (request->verb->view == VIEW_STATUS)
+        if (request->verb->view == VIEW_STATUS) {
             feed_status(request, now);
-        else if (feed_log(request))
-            wake = now;
+        } else if (request->verb->view == VIEW_JOURNAL) {
+            if (feed_log(request))
+                wake = now;
+        }
     }
+    if (trace_is_on)
+        feed_traces(broker);
     return wake;
 }

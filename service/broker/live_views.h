@@ -1,4 +1,4 @@
-/* Keeps the watchers supplied: `broker status --watch` and `broker log`. */
+/* Keeps the watchers supplied: `broker status --watch`, `broker log` and `broker trace`. */
 #pragma once
 
 #include "service/broker/state.h"

@@ -33,6 +33,11 @@ void loop_post(HANDLE loop, struct completion *completion)
         abort();
 }
 
+void loop_wake(HANDLE loop)
+{
+    PostQueuedCompletionStatus(loop, 0, 0, NULL);
+}
+
 void loop_run_once(HANDLE loop, int64_t until)
 {
     DWORD size = 0;

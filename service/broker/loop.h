@@ -17,6 +17,9 @@ HANDLE loop_create(void);
 bool loop_attach(HANDLE loop, HANDLE file);
 void loop_post(HANDLE loop, struct completion *completion);
 
+/* Makes loop_run_once() return, with no callback. */
+void loop_wake(HANDLE loop);
+
 /* Runs one callback, or returns at the clock_now() time `until`. */
 void loop_run_once(HANDLE loop, int64_t until);
 

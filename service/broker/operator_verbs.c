@@ -4,6 +4,7 @@
 #include "service/broker/ledger.h"
 #include "service/broker/local_call.h"
 #include "service/broker/report.h"
+#include "service/broker/trace_lines.h"
 #include "service/store/journal.h"
 
 bool handle_broker_start(struct local_call *call)
@@ -123,6 +124,15 @@ bool handle_broker_log(struct local_call *call)
         call->request->last_sequence =
             journal_newest(&call->broker->ledger.database) - json_integer(call->args, "last");
     return become_watcher(call);
+}
+
+bool handle_broker_trace(struct local_call *call)
+{
+    if (!become_watcher(call))
+        return false;
+    trace_lines_switch(call->broker, true);
+    trace("broker " WINAPP_UI_VERSION " is tracing for PID %lu", call->request->client_pid);
+    return true;
 }
 
 bool handle_broker_stats(struct local_call *call)

@@ -4,6 +4,7 @@
 #include "common/framing.h"
 #include "common/memory.h"
 #include "common/protocol/limits.h"
+#include "common/trace.h"
 #include "service/turns/turns.h"
 
 #include <stdlib.h>
@@ -34,6 +35,7 @@ void pool_kill(struct pool_worker *worker, const char *cause)
         worker->cause = cause;
     worker->state = POOL_LEAVING;
     worker->deadline = TURN_NEVER;
+    trace("worker %lld: ending (%s)", (long long)worker->generation, worker->cause);
     worker->pool->host->kill(worker);
 }
 
@@ -52,6 +54,7 @@ static void dismiss(struct pool_worker *worker, int64_t now)
 {
     worker->state = POOL_LEAVING;
     worker->deadline = now + CANCEL_GRACE_MS;
+    trace("worker %lld: dismissed", (long long)worker->generation);
     worker->pool->host->hang_up(worker);
 }
 
@@ -78,6 +81,7 @@ void pool_note_greeting(struct pool_worker *worker, const cJSON *message, int64_
     worker->state = POOL_READY;
     worker->deadline = now + SNAPSHOT_LIFETIME_MS;
     worker->pool->failed_starts = 0;
+    trace("worker %lld: ready, PID %lu", (long long)worker->generation, worker->process.pid);
 }
 
 void pool_note_exit(struct pool_worker *worker, const char *cause)
@@ -96,6 +100,7 @@ static struct pool_worker *start_worker(struct pool *pool, int64_t now)
                                    .generation = pool->last_generation,
                                    .deadline = pool->watchdogs ? now + HANDSHAKE_MS : TURN_NEVER};
     pool->workers = worker;
+    trace("worker %lld: starting", (long long)worker->generation);
     pool->host->start(worker);
     return worker;
 }
@@ -224,6 +229,7 @@ static void bury(struct pool_worker *worker, int64_t now)
 {
     if (worker->cause && !worker->greeted)
         count_failed_start(worker->pool, now);
+    trace("worker %lld: gone", (long long)worker->generation);
     worker->pool->host->bury(worker);
     free(worker);
 }

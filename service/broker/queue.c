@@ -35,6 +35,7 @@ static void begin_waiting(struct request *request, int64_t now)
             return;
         }
     }
+    request_trace(request, "queued with ticket %lld", (long long)request->command.ticket);
     request->queued = true;
     request->next_notice = now + FIRST_NOTICE_MS;
     if (json_has(request->args, "queueTimeout"))
@@ -52,6 +53,7 @@ static void begin_waiting(struct request *request, int64_t now)
 void queue_escalate(struct request *request)
 {
     int64_t now = clock_now();
+    request_trace(request, "needs an exclusive turn");
     request_leave_worker(request);
     owner_watch_parent(request->owner);
     if (turns_escalate(&request->broker->turns, &request->command, now))

@@ -97,8 +97,6 @@ cJSON *report_coordination(const struct request *request, enum error_code code, 
 
 void report_to_journal(const struct request *request, const cJSON *reply, int64_t now)
 {
-    static const char *const causes[] = {NULL,       "client_cancelled", "client_gone",
-                                         "operator", "broker_stopped",   "deadline"};
     struct broker *broker = request->broker;
     const struct turn_command *command = &request->command;
     const cJSON *failure = json_get(reply, "error");
@@ -117,7 +115,7 @@ void report_to_journal(const struct request *request, const cJSON *reply, int64_
         entry, "outcome",
         json_text_or(failure ? failure : json_get(reply, "value"), "outcome", failure ? "failed" : "completed"));
     json_set_text(entry, "error", json_text(failure, "code"));
-    json_set_text(entry, "cause", causes[request->cancelled]);
+    json_set_text(entry, "cause", request_cancel_cause(request));
     if (request->target.process.pid)
         json_set_integer(entry, "targetPid", request->target.process.pid);
     if (command->ticket)

@@ -16,7 +16,24 @@ struct request *request_new(struct broker *broker, enum request_state state)
         link = &(*link)->next;
     *link = memory_new(1, sizeof **link);
     **link = (struct request){.broker = broker, .state = state, .arrived = clock_now(), .gives_up = TURN_NEVER};
+    broker->last_request_number++;
+    (*link)->number = broker->last_request_number;
     return *link;
+}
+
+void request_trace_write(struct request *request, const char *format, ...)
+{
+    double now = trace_clock();
+    if (request->traced_since == 0)
+        request->traced_since = now;
+    struct buffer step = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&step, format, arguments);
+    va_end(arguments);
+    trace("request %lld %s, %.1f ms: %s", (long long)request->number,
+          request->verb ? request->verb->name : "(kept place)", now - request->traced_since, step.data);
+    buffer_free(&step);
 }
 
 void request_keep_place(struct broker *broker, const struct stored_ticket *ticket)
@@ -72,6 +89,16 @@ bool request_explain_stop(struct error *error)
 {
     error_set(error, ERR_COORDINATION_UNAVAILABLE, "The broker was stopped, and the command did not run.");
     return error_hint(error, "Run it again to start a new broker.");
+}
+
+const char *request_cancel_cause(const struct request *request)
+{
+    static const char *const causes[] = {[CANCEL_BY_CLIENT] = "client_cancelled",
+                                         [CANCEL_CLIENT_GONE] = "client_gone",
+                                         [CANCEL_BY_OPERATOR] = "operator",
+                                         [CANCEL_BY_STOP] = "broker_stopped",
+                                         [CANCEL_DEADLINE] = "deadline"};
+    return causes[request->cancelled];
 }
 
 void request_explain_cancel(const struct request *request, struct error *error)

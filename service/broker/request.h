@@ -1,6 +1,7 @@
 /* A command as the broker holds it. Each step of its life has a file: submit, queue, start, dispatch and finish. */
 #pragma once
 
+#include "common/trace.h"
 #include "service/broker/connection.h"
 
 enum {
@@ -56,8 +57,19 @@ struct request {
     cJSON *parked_reply; /* waits for its worker to be gone */
 
     char *last_shown; /* a watcher's last status */
-    int64_t last_sequence;
+    int64_t last_sequence, lines_lost;
+
+    int64_t number;      /* names it in a trace */
+    double traced_since; /* by trace_clock(); 0 before its first line */
 };
+
+/* As trace(), for one step of a request, with the time since its first. */
+#define request_trace(request, ...)                                                                                    \
+    do {                                                                                                               \
+        if (trace_is_on)                                                                                               \
+            request_trace_write(request, __VA_ARGS__);                                                                 \
+    } while (0)
+void request_trace_write(struct request *request, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Adds it to the end of the broker's list, where it stays until a sweep finds it finished. */
 struct request *request_new(struct broker *broker, enum request_state state);
@@ -73,6 +85,9 @@ void request_set_deadline(struct request *request);
 
 /* It has no further use for its worker, if it has one. */
 void request_leave_worker(struct request *request);
+
+/* As the journal names it. NULL if it was not cancelled. */
+const char *request_cancel_cause(const struct request *request);
 
 /* Why a cancelled request that changed nothing has ended. */
 void request_explain_cancel(const struct request *request, struct error *error);

@@ -14,6 +14,7 @@ void start_request(struct request *request, int64_t now)
     struct error error;
     request->state = REQUEST_STARTED;
     request->started = now;
+    request_trace(request, "started for owner %lld", request->owner ? (long long)request->owner->stored.number : 0);
     request->interrupted = request->owner && turns_interrupted(&request->broker->turns, &request->owner->turn);
     if (request->command.state == TURN_RUNNING) {
         request->owner->last_pid = request->client_pid;

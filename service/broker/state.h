@@ -41,5 +41,5 @@ struct broker {
     struct connection *connections;
     struct request *requests; /* in order of arrival */
     struct owner *owners;
-    int64_t last_call_id;
+    int64_t last_request_number, last_call_id;
 };

@@ -42,6 +42,8 @@ bool submit_request(struct connection *connection, const cJSON *id, cJSON *param
     request->params = params;
     request->args = json_get(params, "args");
     request->verb = verb;
+    request_trace(request, "%s by PID %lu, mode %s", json_has(params, "resend") ? "resent" : "sent", connection->pid,
+                  verb_mode_name(mode));
     resume(request, json_get(params, "resend"));
 
     if (verb_has_owner(verb)) {

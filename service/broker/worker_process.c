@@ -2,8 +2,11 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/text.h"
+#include "common/trace.h"
 #include "service/broker/channel.h"
 #include "service/broker/dispatch.h"
+#include "service/broker/trace_lines.h"
 #include "service/broker/worker_start.h"
 #include "service/store/journal.h"
 
@@ -44,10 +47,14 @@ static void terminate(struct pool_worker *worker)
 static void received(void *context, const struct frame *frame)
 {
     struct pool_worker *worker = context;
-    if (worker->greeted)
-        dispatch_receive(broker_of(worker), worker, frame);
-    else
+    if (!worker->greeted) {
         pool_note_greeting(worker, frame->message, clock_now());
+        trace_lines_welcome(broker_of(worker), worker);
+    } else if (text_equal(json_text(frame->message, "method"), "trace")) {
+        trace_relay(worker->process.pid, json_text_or(json_get(frame->message, "params"), "text", ""));
+    } else {
+        dispatch_receive(broker_of(worker), worker, frame);
+    }
 }
 
 static void refused(void *worker, const struct error *error)

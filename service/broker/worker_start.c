@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "common/spawn.h"
+#include "common/trace.h"
 #include "service/digest.h"
 
 #include <stdlib.h>
@@ -122,6 +123,8 @@ static void CALLBACK run_start(PTP_CALLBACK_INSTANCE instance, void *context)
         else
             start_process(&start->result, ends);
     }
+    if (!start->result.exit)
+        trace("failed: Cannot start a worker: %lu", GetLastError());
     close_handle(ends[0]);
     close_handle(ends[1]);
     loop_post(start->loop, &start->completion);

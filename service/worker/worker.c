@@ -4,6 +4,7 @@
 #include "common/protocol/limits.h"
 #include "common/protocol/release.h"
 #include "common/text.h"
+#include "common/trace.h"
 #include "common/verbs/list.h"
 #include "common/wide.h"
 #include "service/digest.h"
@@ -46,6 +47,7 @@ static bool run_verb(struct call *call)
     struct target target;
     target_from_json(json_get(call->request, "target"), &target);
     call_set_target(call, &target);
+    trace("running %s on thread %lu", call->verb->name, GetCurrentThreadId());
     if (call_cancelled(call) || !check_within_reach(call) || !check_not_hung(call) ||
         !handler_find(call->verb->name)(call))
         return false;
@@ -102,6 +104,15 @@ static void pass_answer(struct worker *worker, cJSON *answer)
     ReleaseSRWLockExclusive(&worker->lock);
 }
 
+static void send_trace(void *context, unsigned long pid, const char *text)
+{
+    (void)pid;
+    struct worker *worker = context;
+    cJSON *params = cJSON_CreateObject();
+    json_set_text(params, "text", text);
+    stream_write_frame(&worker->out, rpc_notification("trace", params), NULL, 0);
+}
+
 static cJSON *start_job(struct worker *worker, const char *method, cJSON *message)
 {
     const cJSON *id = json_get(message, "id");
@@ -134,6 +145,11 @@ static cJSON *take_message(struct worker *worker, cJSON *message, bool *shutting
         json_set_flag(result, "ok", *shutting_down = true);
     } else if (text_equal(method, "answer") && worker->for_broker) {
         pass_answer(worker, json_take(message, "params"));
+    } else if (text_equal(method, "trace") && worker->for_broker) {
+        if (json_flag(json_get(message, "params"), "on"))
+            trace_start(send_trace, worker);
+        else
+            trace_stop(worker);
     } else if (id) {
         return start_job(worker, method, message);
     }
@@ -189,6 +205,7 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
         if (reply)
             reply_at_once(worker, reply);
     }
+    trace_stop(worker);
     frame_reader_free(&reader);
     CloseHandle(in);
     if (!lanes_close(worker, shutting_down ? HELPER_SHUTDOWN_GRACE_MS : END_OF_INPUT_GRACE_MS) && !for_broker)

@@ -96,6 +96,57 @@ TEST(the_log_the_statistics_and_the_timeline_tell_what_happened)
     assert_non_null(strstr(svg, "<title>turn: grace"));
 }
 
+/* Keeps each line in `seen`, up to the next that has `part`, whose entry it returns. */
+static const cJSON *trace_until(struct child *trace, const char *part, cJSON *seen)
+{
+    for (;;) {
+        const char *line = child_read_line(trace, CHILD_OUT);
+        cJSON *entry = cJSON_Parse(line);
+        assert_true(cJSON_AddItemToArray(seen, entry));
+        if (strstr(line, "secret"))
+            fail_msg("the trace shows a secret: %s", line);
+        if (strstr(line, part))
+            return entry;
+    }
+}
+
+TEST(a_trace_shows_each_step_in_the_broker_and_its_workers_and_no_text)
+{
+    struct fixture *early = fixture_classic("--title", "secret title"), *late = form_at("500,100");
+    assert_success(ui("get-value", "100", ON(early)));
+    cJSON *seen = cJSON_CreateArray();
+    struct child *trace = ui_start("broker", "trace", "--json");
+    assert_int_equal(json_integer(trace_until(trace, "is tracing", seen), "pid"), broker_pid());
+
+    assert_success(ui("set-value", "100", "secret text", "-a", "secret title", AS("secret owner")));
+    trace_until(trace, "set-value, 0.0 ms: sent by PID", seen);
+    trace_until(trace, "stored as dispatched", seen);
+    trace_until(trace, harness_format("for PID %lu, HWND", early->pid), seen);
+    assert_int_equal(json_integer(trace_until(trace, "running set-value", seen), "pid"), worker_pid(early->pid));
+    trace_until(trace, "committed", seen);
+    trace_until(trace, "finished: ok", seen);
+
+    /* This worker has had no command yet, and may not have started when the trace did. */
+    assert_error(ui("invoke", "secret button", ON(late), AS("secret owner")), "element_not_found");
+    assert_int_equal(json_integer(trace_until(trace, "running invoke", seen), "pid"), worker_pid(late->pid));
+    trace_until(trace, "finished: element_not_found", seen);
+    child_interrupt(trace);
+    assert_exit(trace, 0);
+    cJSON_Delete(seen);
+}
+
+TEST(a_trace_gives_the_code_of_a_failed_system_call)
+{
+    struct fixture *form = form_at("100,100");
+    struct child *trace = ui_start("broker", "trace");
+    child_wait_line(trace, CHILD_OUT, "is tracing");
+    if (!ui("inspect", ON(form), "--provider", "uia")->exit_code)
+        skip(); /* Plain Wine's UI Automation is the one call that is sure to fail. */
+    child_wait_line(trace, CHILD_OUT, "failed: This system's UI Automation cannot drive controls: 0x8");
+    assert_success(ui("broker", "stop"));
+    assert_exit(trace, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +155,8 @@ int main(void)
         E2E_TEST(release_ends_a_turn_that_a_long_read_pins),
         E2E_TEST(cancel_takes_a_waiting_or_a_running_command),
         E2E_TEST(the_log_the_statistics_and_the_timeline_tell_what_happened),
+        E2E_TEST(a_trace_shows_each_step_in_the_broker_and_its_workers_and_no_text),
+        E2E_TEST(a_trace_gives_the_code_of_a_failed_system_call),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }
