@@ -69,13 +69,17 @@ int wmain(int count, wchar_t **wide_words)
     struct command command;
     struct error error;
     bool parsed = command_parse(words + 1, (size_t)count - 1, &command, &error);
-    if (parsed && unreadable)
-        parsed = text_equal(words[unreadable - 1], "--owner")
-                     ? arguments_check_owner(NULL, &error)
-                     : error_set(&error, ERR_INVALID_ARGUMENTS, "Argument %d is not valid Unicode.", unreadable);
+    if (parsed && unreadable && text_equal(words[unreadable - 1], "--owner"))
+        parsed = arguments_check_owner(NULL, &error);
+    else if (parsed && unreadable)
+        parsed = error_set(&error, ERR_INVALID_ARGUMENTS, "Argument %d is not valid Unicode.", unreadable);
     if (count == 1)
         help_print(NULL);
-    int code = parsed ? run(&command) : program_fail(&command, &error);
+    int code;
+    if (parsed)
+        code = run(&command);
+    else
+        code = program_fail(&command, &error);
     output_flush();
     free((void *)words);
     return code;

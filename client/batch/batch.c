@@ -62,8 +62,11 @@ static bool prepare(const struct batch *batch, struct step *step, const char *li
     struct command command;
     struct error error;
     bool parsed = batch_line_parse(line, size, &command, &error);
-    *step = (struct step){command.verb, command.args, command.json || batch->command->json ? "json" : "text",
-                          .cancel = batch->interrupt, .listener = present_event};
+    *step = (struct step){.verb = command.verb,
+                          .args = command.args,
+                          .output = command.json || batch->command->json ? "json" : "text",
+                          .cancel = batch->interrupt,
+                          .listener = present_event};
     if (!parsed) {
         step_fail(step, &error);
         return false;
@@ -94,7 +97,7 @@ static void run_from_stdin(struct batch *batch)
     HANDLE cancel = CreateEventW(NULL, TRUE, FALSE, NULL);
     feed_start(batch->interrupt, cancel);
     for (const struct fed_line *line; (line = feed_next()) != NULL;) {
-        struct numbered_step numbered = {line->number};
+        struct numbered_step numbered = {.line = line->number};
         if (!line->text) {
             step_fail(&numbered.step, line->error);
         } else if (prepare(batch, &numbered.step, line->text, line->size)) {
@@ -140,13 +143,17 @@ static bool add_file(struct batch *batch, const char *path, struct error *error)
     buffer_add(&reader.input, "\n");
     char *line;
     size_t size;
-    for (int number = 1; read && frame_next_line(&reader, &line, &size, error) == FRAME_READY; number++) {
+    for (int number = 1; read; number++) {
+        if (frame_next_line(&reader, &line, &size, error) != FRAME_READY)
+            break;
         add_step(batch, number, line, size);
         if (batch->count > STEP_LIMIT)
             read = error_set(error, ERR_REQUEST_TOO_LARGE, "%s has more than %d steps. Split it up.", path, STEP_LIMIT);
     }
     frame_reader_free(&reader);
-    return read && (batch->count || error_set(error, ERR_INVALID_ARGUMENTS, "%s has no steps.", path));
+    if (read && !batch->count)
+        return error_set(error, ERR_INVALID_ARGUMENTS, "%s has no steps.", path);
+    return read;
 }
 
 static void run_as_burst(struct batch *batch)
@@ -165,7 +172,7 @@ static void run_as_burst(struct batch *batch)
 
 int batch_main(const struct command *command, HANDLE interrupt)
 {
-    struct batch batch = {command, interrupt};
+    struct batch batch = {.command = command, .interrupt = interrupt};
     struct error error;
     const char *path = json_text(command->args, "file");
     const cJSON *lines = json_get(command->args, "command"), *line;
@@ -179,8 +186,10 @@ int batch_main(const struct command *command, HANDLE interrupt)
     } else {
         cJSON_ArrayForEach (line, lines)
             add_step(&batch, ++number, line->valuestring, strlen(line->valuestring));
-        if (path && !add_file(&batch, path, &error))
-            batch.exit_code = program_fail(command, &error);
+        if (path) {
+            if (!add_file(&batch, path, &error))
+                batch.exit_code = program_fail(command, &error);
+        }
         run_as_burst(&batch);
     }
     link_close(&batch.link);

@@ -36,8 +36,10 @@ static void unlock(void)
 
 static void set_cancel(bool set)
 {
-    if (set != feed.cancel_is_set)
-        (set ? SetEvent : ResetEvent)(feed.cancel);
+    if (set && !feed.cancel_is_set)
+        SetEvent(feed.cancel);
+    else if (!set && feed.cancel_is_set)
+        ResetEvent(feed.cancel);
     feed.cancel_is_set = set;
 }
 
@@ -61,7 +63,10 @@ static void add_line(int number, const char *text, size_t size, const struct err
     lock();
     while (feed.waiting >= READ_AHEAD_LINES)
         SleepConditionVariableSRW(&feed.changed, &feed.lock, INFINITE, 0);
-    *(feed.first ? &feed.last->next : &feed.first) = line;
+    if (feed.first)
+        feed.last->next = line;
+    else
+        feed.first = line;
     feed.last = line;
     feed.waiting++;
     unlock();
@@ -92,13 +97,16 @@ static DWORD WINAPI read_lines(void *input)
     while (open && reader.input.size < 3 && !strchr(buffer_text(&reader.input), '\n'))
         open = stream_read(input, &reader.input);
     /* UTF-16 comes from a saved file, never from a program that waits for each answer. */
-    bool readable = text_input_is_utf16(&reader.input)
-                        ? text_input_read(input, UTF16_INPUT_LIMIT, "Standard input", &reader.input, &error)
-                        : text_input_decode(&reader.input, "Standard input", &error);
+    bool readable;
+    if (text_input_is_utf16(&reader.input))
+        readable = text_input_read(input, UTF16_INPUT_LIMIT, "Standard input", &reader.input, &error);
+    else
+        readable = text_input_decode(&reader.input, "Standard input", &error);
     if (readable) {
-        do
+        while (open) {
             add_complete_lines(&reader, &number);
-        while (open && stream_read(input, &reader.input));
+            open = stream_read(input, &reader.input);
+        }
         buffer_add(&reader.input, "\n");
         add_complete_lines(&reader, &number);
     } else {

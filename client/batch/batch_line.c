@@ -66,11 +66,16 @@ static const char *read_word(const char *at, struct buffer *word)
 
 static bool split_command_line(const char *at, struct words *words, struct error *error)
 {
-    /* After a command, only a # that stands alone starts a comment: #ff0000 is a value. */
-    while (*(at += strspn(at, SPACES)) && !(*at == '#' && ends_word(at[1]))) {
+    for (;;) {
+        at += strspn(at, SPACES);
+        /* After a command, only a # that stands alone starts a comment: #ff0000 is a value. */
+        if (!*at || (*at == '#' && ends_word(at[1])))
+            break;
         struct buffer word = {0};
         const char *end = read_single_quoted(at, &word);
-        at = end ? end : read_word(at, &word);
+        if (!end)
+            end = read_word(at, &word);
+        at = end;
         add_word(words, buffer_take(&word));
         if (!at)
             return error_set(error, ERR_INVALID_ARGUMENTS,
@@ -134,9 +139,10 @@ bool batch_line_parse(const char *line, size_t size, struct command *command, st
         parsed = error_set(error, ERR_INVALID_ARGUMENTS, "A command is required.");
     if (parsed) {
         size_t skipped = is_program_name(words.items[0]);
-        parsed =
-            command_parse(words.items + skipped, words.count - skipped, command, error) && check_step(command, error);
+        parsed = command_parse(words.items + skipped, words.count - skipped, command, error);
     }
+    if (parsed)
+        parsed = check_step(command, error);
     for (size_t i = 0; i < words.count; i++)
         free(words.items[i]);
     free((void *)words.items);

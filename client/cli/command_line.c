@@ -36,7 +36,9 @@ static bool store(struct parser *parser, const struct option *option, const char
     if (!value)
         return false;
     if (option->type == OPTION_LIST) {
-        cJSON_AddItemToArray(present ? present : json_set(args, key, cJSON_CreateArray()), value);
+        if (!present)
+            present = json_set(args, key, cJSON_CreateArray());
+        cJSON_AddItemToArray(present, value);
     } else if (present && option->type != OPTION_FLAG) {
         cJSON_Delete(value);
         return error_set(parser->error, ERR_INVALID_ARGUMENTS, "Option '--%s' is given twice.", option->name);
@@ -139,14 +141,17 @@ static bool take_verb(struct parser *parser)
         return true;
     }
     if (parser->words == parser->end) {
+        if (command->purpose == PURPOSE_HELP)
+            return true;
         error_set(parser->error, ERR_INVALID_ARGUMENTS, "A command is required.");
-        return command->purpose == PURPOSE_HELP || error_hint(parser->error, "'winapp-ui --help' lists them all.");
+        return error_hint(parser->error, "'winapp-ui --help' lists them all.");
     }
     char *name = text_format("%s%s", grouped ? "broker " : "", *parser->words++);
     command->verb = verb_find(name);
-    bool known = command->verb || fail_unknown_verb(name, parser->error);
+    if (!command->verb)
+        fail_unknown_verb(name, parser->error);
     free(name);
-    return known;
+    return command->verb != NULL;
 }
 
 bool command_parse(char *const *words, size_t count, struct command *command, struct error *error)
@@ -155,7 +160,7 @@ bool command_parse(char *const *words, size_t count, struct command *command, st
     for (size_t i = 0; i < count && !text_equal(words[i], "--"); i++)
         command->json |= text_equal(words[i], "--json") || text_is_word(words[i], "--json=true");
 
-    struct parser parser = {words, words + count, command, .error = error};
+    struct parser parser = {.words = words, .end = words + count, .command = command, .error = error};
     if (!take_verb(&parser))
         return false;
     for (bool options_ended = false; command->purpose == PURPOSE_RUN && parser.words < parser.end;) {
@@ -165,7 +170,9 @@ bool command_parse(char *const *words, size_t count, struct command *command, st
                 return false;
         } else if (text_equal(word, "--")) {
             options_ended = true;
-        } else if ((command->purpose = purpose_of(word)) == PURPOSE_RUN && !take_option(&parser, word)) {
+        } else if (purpose_of(word) != PURPOSE_RUN) {
+            command->purpose = purpose_of(word);
+        } else if (!take_option(&parser, word)) {
             return false;
         }
     }

@@ -67,7 +67,9 @@ static void check_service(cJSON *checks)
 {
     SERVICE_STATUS status;
     SC_HANDLE manager = OpenSCManagerW(NULL, NULL, SC_MANAGER_CONNECT);
-    SC_HANDLE service = manager ? OpenServiceW(manager, ENDPOINT_SERVICE_NAME, SERVICE_QUERY_STATUS) : NULL;
+    SC_HANDLE service = NULL;
+    if (manager)
+        service = OpenServiceW(manager, ENDPOINT_SERVICE_NAME, SERVICE_QUERY_STATUS);
     if (!service && GetLastError() == ERROR_SERVICE_DOES_NOT_EXIST)
         note(checks, "service", VERDICT_OK, NULL, "Not installed. Commands start the broker when they need it.");
     else if (!service || !QueryServiceStatus(service, &status))

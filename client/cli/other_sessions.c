@@ -32,7 +32,10 @@ static void ask(struct step *step, uint32_t session)
 
 static struct step status_step(const struct command *command, HANDLE interrupt)
 {
-    return (struct step){command->verb, json_copy(command->args), command->json ? "json" : "text", .cancel = interrupt,
+    return (struct step){.verb = command->verb,
+                         .args = json_copy(command->args),
+                         .output = command->json ? "json" : "text",
+                         .cancel = interrupt,
                          .listener = present_event};
 }
 

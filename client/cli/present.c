@@ -49,7 +49,8 @@ bool present_event(struct step *step, const char *event, const cJSON *details)
         return true;
     }
     /* A live view whose reader has gone has no reason to go on. */
-    return output_flush() || step->verb->mode != MODE_NONE;
+    bool has_reader = output_flush();
+    return has_reader || step->verb->mode != MODE_NONE;
 }
 
 void present_error(const cJSON *error, bool as_json, const char *where)

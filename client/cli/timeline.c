@@ -192,5 +192,7 @@ int broker_timeline_main(const struct command *command, HANDLE interrupt)
     buffer_free(&chart.svg);
     free((void *)chart.lanes);
     step_free(&log);
-    return written ? 0 : program_fail(command, &error);
+    if (!written)
+        return program_fail(command, &error);
+    return 0;
 }

@@ -33,9 +33,12 @@ static DWORD WINAPI serve_slot(void *context)
 {
     struct slot *slot = context;
     AcquireSRWLockExclusive(&server.lock);
-    while (slot->call.request || SleepConditionVariableSRW(&slot->woken, &server.lock, INFINITE, 0)) {
-        if (!slot->call.request)
+    for (;;) {
+        if (!slot->call.request) {
+            if (!SleepConditionVariableSRW(&slot->woken, &server.lock, INFINITE, 0))
+                break;
             continue;
+        }
         ReleaseSRWLockExclusive(&server.lock);
         cJSON *reply = mcp_call_run(&slot->call);
 
@@ -81,7 +84,9 @@ static bool start_call(cJSON *request)
     struct slot *slot = server.slots;
     while (slot < server.slots + MAX_CONCURRENT_CALLS && slot->call.request)
         slot++;
-    bool started = slot < server.slots + MAX_CONCURRENT_CALLS && open_slot(slot);
+    bool started = false;
+    if (slot < server.slots + MAX_CONCURRENT_CALLS)
+        started = open_slot(slot);
     if (started) {
         slot->call.request = request;
         slot->call.progress = 0;
@@ -111,12 +116,13 @@ static cJSON *take_message(cJSON *message)
     bool is_call;
     const cJSON *cancelled = json_get(json_get(message, "params"), "requestId");
     cJSON *reply = mcp_answer(message, &is_call);
-    if (is_call && start_call(message))
-        return NULL;
-    if (is_call)
+    if (is_call) {
+        if (start_call(message))
+            return NULL;
         reply = rpc_error(json_get(message, "id"), RPC_BUSY, "Too many tool calls are running at once", NULL);
-    else if (cancelled && text_equal(rpc_method(message), "notifications/cancelled"))
+    } else if (cancelled && text_equal(rpc_method(message), "notifications/cancelled")) {
         cancel_calls(cancelled);
+    }
     cJSON_Delete(message);
     return reply;
 }
@@ -127,8 +133,11 @@ static DWORD WINAPI read_requests(void *input)
     struct frame frame;
     struct error error;
     for (enum frame_status status; (status = stream_read_frame(input, &reader, &frame, &error)) != FRAME_INCOMPLETE;) {
-        cJSON *reply =
-            status == FRAME_READY ? take_message(frame.message) : rpc_error(NULL, RPC_PARSE_ERROR, error.message, NULL);
+        cJSON *reply;
+        if (status == FRAME_READY)
+            reply = take_message(frame.message);
+        else
+            reply = rpc_error(NULL, RPC_PARSE_ERROR, error.message, NULL);
         if (reply)
             stream_write_frame(&server.out, reply, NULL, 0);
     }
@@ -139,8 +148,9 @@ static DWORD WINAPI read_requests(void *input)
 static void await_calls(int64_t until)
 {
     AcquireSRWLockExclusive(&server.lock);
-    while (server.busy && SleepConditionVariableSRW(&server.freed, &server.lock, clock_until(until), 0)) {
-    }
+    while (server.busy)
+        if (!SleepConditionVariableSRW(&server.freed, &server.lock, clock_until(until), 0))
+            break;
     ReleaseSRWLockExclusive(&server.lock);
 }
 
@@ -150,8 +160,10 @@ static void yield_for_good(void)
     struct link link = {0};
     struct error error;
     struct step yield = {.verb = &yield_verb, .args = cJSON_CreateObject(), .output = "json"};
-    if (link_open(&link, false, &error) && step_prepare(&yield, server.owner))
-        step_run(&yield, &link);
+    if (link_open(&link, false, &error)) {
+        if (step_prepare(&yield, server.owner))
+            step_run(&yield, &link);
+    }
     link_close(&link);
     step_free(&yield);
 }

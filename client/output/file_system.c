@@ -12,12 +12,13 @@
 
 static const char verbatim_prefix[] = "\\\\?\\";
 
-/* The \\?\ form is not bound by MAX_PATH. */
+/* The \\?\ form is not bound by MAX_PATH (Microsoft, "Maximum Path Length Limitation"). */
 static wchar_t *native_path(const char *path)
 {
-    char *text = text_starts_with(path, verbatim_prefix) ? text_copy(path)
-                 : text_starts_with(path, "\\\\")        ? text_format("%sUNC%s", verbatim_prefix, path + 1)
-                                                         : text_format("%s%s", verbatim_prefix, path);
+    if (text_starts_with(path, verbatim_prefix))
+        return wide_from_text(path);
+    bool is_share = text_starts_with(path, "\\\\");
+    char *text = text_format("%s%s%s", verbatim_prefix, is_share ? "UNC" : "", path + is_share);
     wchar_t *wide = wide_from_text(text);
     free(text);
     return wide;
@@ -42,11 +43,14 @@ char *file_full_path(const char *path, struct error *error)
     wchar_t *given = wide_from_text(path), *name = NULL;
     DWORD size = GetFullPathNameW(given, 0, NULL, NULL);
     wchar_t *full = memory_new((size_t)size + 1, sizeof *full);
+    if (size)
+        size = GetFullPathNameW(given, size, full, &name);
     /* A device such as NUL has no file part, and a colon would name a stream of another file. */
-    bool ordinary = size && GetFullPathNameW(given, size, full, &name) && name && !wcspbrk(name, L":*?\"<>|") &&
-                    wcsncmp(full, L"\\\\.\\", 4) != 0;
-    char *text = ordinary ? wide_to_text(full) : NULL;
-    if (!ordinary)
+    bool ordinary = size && name && !wcspbrk(name, L":*?\"<>|") && wcsncmp(full, L"\\\\.\\", 4) != 0;
+    char *text = NULL;
+    if (ordinary)
+        text = wide_to_text(full);
+    else
         fail_unwritable(path, ERROR_INVALID_NAME, error);
     free(full);
     free(given);
@@ -70,6 +74,13 @@ bool file_exists(const char *path)
     return exists;
 }
 
+static DWORD make_folder(const wchar_t *path)
+{
+    if (!CreateDirectoryW(path, NULL))
+        return GetLastError();
+    return ERROR_SUCCESS;
+}
+
 static DWORD make_parents(wchar_t *path)
 {
     wchar_t *separator = wcsrchr(path, L'\\');
@@ -77,10 +88,12 @@ static DWORD make_parents(wchar_t *path)
         return ERROR_SUCCESS;
     DWORD result = ERROR_SUCCESS;
     *separator = L'\0';
-    if (GetFileAttributesW(path) == INVALID_FILE_ATTRIBUTES && !CreateDirectoryW(path, NULL)) {
-        result = GetLastError();
-        if (result == ERROR_PATH_NOT_FOUND && (result = make_parents(path)) == ERROR_SUCCESS)
-            result = CreateDirectoryW(path, NULL) ? ERROR_SUCCESS : GetLastError();
+    if (GetFileAttributesW(path) == INVALID_FILE_ATTRIBUTES)
+        result = make_folder(path);
+    if (result == ERROR_PATH_NOT_FOUND) {
+        result = make_parents(path);
+        if (result == ERROR_SUCCESS)
+            result = make_folder(path);
     }
     *separator = L'\\';
     return result == ERROR_ALREADY_EXISTS ? ERROR_SUCCESS : result;
@@ -91,7 +104,9 @@ bool file_make_parents(const char *path, struct error *error)
     wchar_t *native = native_path(path);
     DWORD result = make_parents(native);
     free(native);
-    return result == ERROR_SUCCESS || fail_unwritable(path, result, error);
+    if (result != ERROR_SUCCESS)
+        return fail_unwritable(path, result, error);
+    return true;
 }
 
 /* Beside the file, because only a rename within one volume is atomic. */
@@ -125,7 +140,9 @@ bool file_check_writable(const char *path, struct error *error)
         result = try_open(staging, CREATE_NEW, FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE);
     free(staging);
     free(native);
-    return result == ERROR_SUCCESS || fail_unwritable(path, result, error);
+    if (result != ERROR_SUCCESS)
+        return fail_unwritable(path, result, error);
+    return true;
 }
 
 HANDLE file_open(const char *path, DWORD disposition, struct error *error)
@@ -164,7 +181,9 @@ static bool report(DWORD result, const char *path, struct error *error)
 {
     if (result == ERROR_ALREADY_EXISTS || result == ERROR_FILE_EXISTS)
         return file_fail_exists(path, error);
-    return result == ERROR_SUCCESS || fail_unwritable(path, result, error);
+    if (result != ERROR_SUCCESS)
+        return fail_unwritable(path, result, error);
+    return true;
 }
 
 /* A virus scanner or the indexer opens each new file for a moment, and nothing signals when it lets go. */
@@ -174,7 +193,9 @@ static DWORD move(const wchar_t *from, const wchar_t *to, DWORD flags)
         LONGEST_PAUSE_MS = 512
     };
     for (DWORD pause = 1;; pause *= 2) {
-        DWORD result = MoveFileExW(from, to, flags) ? ERROR_SUCCESS : GetLastError();
+        if (MoveFileExW(from, to, flags))
+            return ERROR_SUCCESS;
+        DWORD result = GetLastError();
         if ((result != ERROR_SHARING_VIOLATION && result != ERROR_ACCESS_DENIED) || pause > LONGEST_PAUSE_MS)
             return result;
         Sleep(pause);
@@ -185,9 +206,11 @@ bool file_put(const char *path, const void *bytes, size_t size, bool replace, st
 {
     wchar_t *native = native_path(path), *staging = staging_path(path);
     HANDLE file = CreateFileW(staging, GENERIC_WRITE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
-    DWORD result = file == INVALID_HANDLE_VALUE ? GetLastError() : write_at(file, 0, bytes, size);
-    if (file != INVALID_HANDLE_VALUE)
+    DWORD result = GetLastError();
+    if (file != INVALID_HANDLE_VALUE) {
+        result = write_at(file, 0, bytes, size);
         CloseHandle(file);
+    }
     if (result == ERROR_SUCCESS)
         result = move(staging, native, replace ? MOVEFILE_REPLACE_EXISTING : 0);
     if (result != ERROR_SUCCESS)

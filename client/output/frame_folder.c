@@ -21,7 +21,8 @@ void frame_folder_init(struct frame_folder *folder, const char *video_path)
 {
     const char *extension = strrchr(strrchr(video_path, '\\'), '.');
     size_t stem = extension ? (size_t)(extension - video_path) : strlen(video_path);
-    *folder = (struct frame_folder){text_format("%.*s.frames", (int)stem, video_path), .limit = FRAME_FOLDER_LIMIT};
+    *folder =
+        (struct frame_folder){.path = text_format("%.*s.frames", (int)stem, video_path), .limit = FRAME_FOLDER_LIMIT};
     folder->manifest_path = text_format("%s\\manifest.json", folder->path);
     folder->index_path = text_format("%s\\frames.ndjson", folder->path);
     folder->staging = unique_sibling(folder->path, "partial");
@@ -32,10 +33,14 @@ static bool put(struct frame_folder *folder, const char *name, const struct buff
     char *path = text_format("%s\\%s", folder->staging, name);
     for (char *slash = strchr(path, '/'); slash; slash = strchr(slash, '/'))
         *slash = '\\';
-    HANDLE file = file_make_parents(path, &folder->failure) ? file_open(path, CREATE_NEW, &folder->failure) : NULL;
-    bool written = file && file_write_at(file, path, 0, bytes, 0, &folder->failure);
-    if (file)
+    HANDLE file = NULL;
+    bool written = false;
+    if (file_make_parents(path, &folder->failure))
+        file = file_open(path, CREATE_NEW, &folder->failure);
+    if (file) {
+        written = file_write_at(file, path, 0, bytes, 0, &folder->failure);
         CloseHandle(file);
+    }
     if (written)
         folder->total_bytes += (int64_t)bytes->size;
     free(path);
@@ -48,7 +53,9 @@ static bool add_to_index(struct frame_folder *folder, const struct buffer *line)
     if (!folder->index)
         folder->index = file_open(path, CREATE_NEW, &folder->failure);
     ULONGLONG end = (ULONGLONG)folder->index_size;
-    bool written = folder->index && file_write_at(folder->index, path, end, line, end, &folder->failure);
+    bool written = false;
+    if (folder->index)
+        written = file_write_at(folder->index, path, end, line, end, &folder->failure);
     if (written) {
         folder->index_size += (int64_t)line->size;
         folder->total_bytes += (int64_t)line->size;
@@ -79,7 +86,12 @@ void frame_folder_add(struct frame_folder *folder, const cJSON *sample, const st
     buffer_add(&line, "\n");
 
     folder->truncated = folder->total_bytes + (int64_t)(line.size + jpeg->size) > folder->limit - MANIFEST_RESERVE;
-    if (!folder->truncated && (!changed || put(folder, folder->image_name, jpeg)) && add_to_index(folder, &line)) {
+    bool kept = !folder->truncated;
+    if (kept && changed)
+        kept = put(folder, folder->image_name, jpeg);
+    if (kept)
+        kept = add_to_index(folder, &line);
+    if (kept) {
         folder->samples++;
         folder->images += changed;
         folder->elapsed_ms = elapsed;
@@ -108,10 +120,14 @@ bool frame_folder_seal(struct frame_folder *folder, cJSON *manifest)
 
 bool frame_folder_publish(struct frame_folder *folder, bool overwrite)
 {
-    char *previous = unique_sibling(folder->path, "previous");
-    bool clear = !overwrite || !file_exists(folder->path) || file_move(folder->path, previous, &folder->failure);
-    free(previous);
-    return clear && file_move(folder->staging, folder->path, &folder->failure);
+    if (overwrite && file_exists(folder->path)) {
+        char *previous = unique_sibling(folder->path, "previous");
+        bool moved = file_move(folder->path, previous, &folder->failure);
+        free(previous);
+        if (!moved)
+            return false;
+    }
+    return file_move(folder->staging, folder->path, &folder->failure);
 }
 
 void frame_folder_free(struct frame_folder *folder)

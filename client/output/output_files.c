@@ -27,7 +27,9 @@ bool output_files_open(const struct verb *verb, const cJSON *args, bool in_memor
         ready = opened->recording != NULL;
     } else if (!in_memory || json_has(args, "output")) {
         opened->path = file_full_path(json_text_or(args, "output", "screenshot.png"), error);
-        ready = opened->path && file_check_writable(opened->path, error);
+        ready = opened->path != NULL;
+        if (ready)
+            ready = file_check_writable(opened->path, error);
     }
     opened->in_memory = in_memory && !opened->recording;
     if (ready)
@@ -81,7 +83,9 @@ bool output_files_finish(struct output_files *files, cJSON *value, struct buffer
 {
     if (files->recording)
         return recording_finish(files->recording, value, notes, error, error_fields);
-    return !value || save_screenshot(files, value, notes, error);
+    if (!value)
+        return true;
+    return save_screenshot(files, value, notes, error);
 }
 
 const struct buffer *output_files_image(const struct output_files *files)
@@ -102,7 +106,11 @@ void output_files_close(struct output_files *files)
 bool output_file_write(const char *path, const void *bytes, size_t size, struct error *error)
 {
     char *full = file_full_path(path, error);
-    bool written = full && file_make_parents(full, error) && file_put(full, bytes, size, true, error);
+    if (!full)
+        return false;
+    bool written = file_make_parents(full, error);
+    if (written)
+        written = file_put(full, bytes, size, true, error);
     free(full);
     return written;
 }

@@ -45,12 +45,19 @@ static bool check_paths(struct recording *recording, struct error *error)
 
 struct recording *recording_open(const cJSON *args, struct error *error)
 {
-    struct recording *recording = memory_new(1, sizeof *recording);
-    char *name = json_has(args, "output") ? text_copy(json_text(args, "output")) : default_name();
-    *recording =
-        (struct recording){args, file_full_path(name, error), json_flag(args, "overwrite"), json_flag(args, "frames")};
+    char *name = text_copy(json_text(args, "output"));
+    if (!name)
+        name = default_name();
+    char *path = file_full_path(name, error);
     free(name);
-    if (recording->path && check_paths(recording, error))
+    if (!path)
+        return NULL;
+    struct recording *recording = memory_new(1, sizeof *recording);
+    *recording = (struct recording){.args = args,
+                                    .path = path,
+                                    .overwrite = json_flag(args, "overwrite"),
+                                    .with_frames = json_flag(args, "frames")};
+    if (check_paths(recording, error))
         return recording;
     recording_close(recording);
     return NULL;
@@ -87,8 +94,12 @@ static cJSON *start_event(const struct recording *recording)
 static bool append_video(struct recording *recording, const struct buffer *bytes, struct error *error)
 {
     ULONGLONG end = (ULONGLONG)recording->video_size;
-    if (recording->video ? !file_write_at(recording->video, recording->path, end, bytes, end, error)
-                         : !file_put(recording->path, bytes->data, bytes->size, recording->overwrite, error))
+    bool written;
+    if (recording->video)
+        written = file_write_at(recording->video, recording->path, end, bytes, end, error);
+    else
+        written = file_put(recording->path, bytes->data, bytes->size, recording->overwrite, error);
+    if (!written)
         return false;
     recording->video_size += (int64_t)bytes->size;
     if (!recording->video)
@@ -197,8 +208,9 @@ static void describe_frames(const struct recording *recording, cJSON *value, str
                   (long long)folder->samples, folder->path);
     if (folder->truncated) {
         cJSON *warnings = json_get(value, "warnings");
-        cJSON_AddItemToArray(warnings ? warnings : json_set(value, "warnings", cJSON_CreateArray()),
-                             cJSON_CreateString(full));
+        if (!warnings)
+            warnings = json_set(value, "warnings", cJSON_CreateArray());
+        cJSON_AddItemToArray(warnings, cJSON_CreateString(full));
         buffer_printf(notes, "%s\n", full);
     }
 }
@@ -238,9 +250,13 @@ bool recording_finish(struct recording *recording, cJSON *value, struct buffer *
         frame_folder_seal(folder, make_manifest(recording, value));
     if (!value) {
         bool began = recording->video_size || folder->samples || folder->failure.code;
-        return !began || fail_with_remains(recording, error, error_fields);
+        if (!began)
+            return true;
+        return fail_with_remains(recording, error, error_fields);
     }
-    if (recording->with_frames && (folder->failure.code || !frame_folder_publish(folder, recording->overwrite))) {
+    if (recording->with_frames && !folder->failure.code)
+        frame_folder_publish(folder, recording->overwrite);
+    if (folder->failure.code) {
         *error = folder->failure;
         return fail_with_remains(recording, error, error_fields);
     }

@@ -47,8 +47,8 @@ bool output_flush(void)
 {
     if (pending.size && current->console)
         write_console(current, pending.data);
-    else if (pending.size && !stream_write(current->handle, pending.data, pending.size))
-        current->broken = true;
+    else if (pending.size)
+        current->broken |= !stream_write(current->handle, pending.data, pending.size);
     buffer_clear(&pending);
     return !destinations[OUTPUT_DATA].broken;
 }
@@ -64,7 +64,9 @@ static void select_stream(enum output_stream stream)
     destination->known = true;
     destination->handle = GetStdHandle(stream == OUTPUT_DATA ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
     destination->console = GetConsoleMode(destination->handle, &destination->console_mode);
-    if (destination->console && SetConsoleMode(destination->handle, destination->console_mode | ESCAPES_MODE)) {
+    if (!destination->console)
+        return;
+    if (SetConsoleMode(destination->handle, destination->console_mode | ESCAPES_MODE)) {
         SetConsoleMode(destination->handle, destination->console_mode);
         /* Wine's console accepts the mode, and then prints the escapes as they are. */
         destination->escapes = !wine_is_host();

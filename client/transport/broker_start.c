@@ -91,8 +91,10 @@ static bool spawn_and_wait(int64_t until, struct error *error)
     wchar_t *path = spawn_sibling_path(L"winapp-broker.exe"), *command_line = broker_command_line();
     void *environment = fresh_environment();
     PROCESS_INFORMATION process;
-    bool started = environment && spawn_detached(NULL, path, command_line, DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP,
-                                                 environment, folder, &process);
+    bool started = false;
+    if (environment)
+        started = spawn_detached(NULL, path, command_line, DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP, environment,
+                                 folder, &process);
     if (started) {
         /* An event that an elevated client has made is closed to us; then the caller keeps trying the pipe. */
         HANDLE waits[] = {process.hProcess, ready};
@@ -123,7 +125,9 @@ bool broker_start(int64_t until, struct error *error)
     endpoint_object_name("start", name);
     HANDLE turn = CreateMutexW(NULL, FALSE, name);
     WaitForSingleObject(turn, STALLED_STARTER_MS);
-    bool started = broker_is_running() || spawn_and_wait(until, error);
+    bool started = broker_is_running();
+    if (!started)
+        started = spawn_and_wait(until, error);
     ReleaseMutex(turn);
     CloseHandle(turn);
     return started;

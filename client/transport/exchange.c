@@ -78,7 +78,9 @@ static void cancel(struct exchange *exchange)
 
 static void tell_listener(struct exchange *exchange, const char *event, const cJSON *details)
 {
-    if (exchange->step->listener && !exchange->step->listener(exchange->step, event, details))
+    if (!exchange->step->listener)
+        return;
+    if (!exchange->step->listener(exchange->step, event, details))
         cancel(exchange);
 }
 
@@ -161,6 +163,13 @@ static void take_event(struct exchange *exchange, const char *method, const stru
     }
 }
 
+static cJSON *take_or_empty(cJSON *object, const char *name)
+{
+    if (json_has(object, name))
+        return json_take(object, name);
+    return cJSON_CreateObject();
+}
+
 static void take_reply(struct exchange *exchange, const cJSON *message)
 {
     struct step *step = exchange->step;
@@ -171,10 +180,10 @@ static void take_reply(struct exchange *exchange, const cJSON *message)
     gather_lists(exchange, json_get(reply, "lists"));
     step->coordination = json_take(reply, "coordination");
     if (json_has(message, "result")) {
-        step->value = json_has(reply, "value") ? json_take(reply, "value") : cJSON_CreateObject();
+        step->value = take_or_empty(reply, "value");
         step->exit_code = json_int(reply, "exitCode");
     } else {
-        step->error = json_has(reply, "error") ? json_take(reply, "error") : cJSON_CreateObject();
+        step->error = take_or_empty(reply, "error");
         step->exit_code = error_from_name(json_text(step->error, "code")) == ERR_CANCELLED ? EXIT_CANCELLED : 1;
     }
 }
@@ -232,8 +241,10 @@ static bool converse(struct exchange *exchange, struct error *error)
     const struct step *step = exchange->step;
     bool stopping = step->verb->traits & VERB_STOPS_BROKER;
     for (int attempt = 0; attempt <= MAX_RESENDS; attempt++) {
-        if (!exchange->link->pipe && !link_open(exchange->link, !(step->verb->traits & VERB_OPERATOR), error))
-            return false;
+        if (!exchange->link->pipe) {
+            if (!link_open(exchange->link, !(step->verb->traits & VERB_OPERATOR), error))
+                return false;
+        }
         if (!stopping && !link_check_protocol(exchange->link, error))
             return false;
         if (!exchange->resend && step->cancel && WaitForSingleObject(step->cancel, 0) == WAIT_OBJECT_0)

@@ -59,9 +59,10 @@ static bool start(const cJSON *command, cJSON *answer, struct error *error)
          *what = text_format("Cannot start '%s'", command->child->valuestring);
     /* Its own console keeps a console program off the caller's pipes, and away from the caller's Ctrl+C. */
     PROCESS_INFORMATION process;
-    bool started = spawn_detached(NULL, NULL, wide_line, CREATE_NEW_CONSOLE, NULL, NULL, &process) ||
-                   wide_fail(error, ERR_LAUNCH_FAILED, GetLastError(), what);
-    if (started) {
+    bool started = spawn_detached(NULL, NULL, wide_line, CREATE_NEW_CONSOLE, NULL, NULL, &process);
+    if (!started) {
+        wide_fail(error, ERR_LAUNCH_FAILED, GetLastError(), what);
+    } else {
         json_set_integer(answer, "pid", process.dwProcessId);
         json_set_filled(answer, "name", name);
         /* One handle stays open, so that the worker can still find a program that exits at once. */
@@ -77,13 +78,20 @@ static bool start(const cJSON *command, cJSON *answer, struct error *error)
     return started;
 }
 
+static bool start_in_time(const cJSON *command, int64_t expires, cJSON *answer, struct error *error)
+{
+    if (clock_now() > expires)
+        return error_set(error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
+    if (!check_batch_file(command, error))
+        return false;
+    return start(command, answer, error);
+}
+
 cJSON *launch_program(const cJSON *command, int64_t expires)
 {
     cJSON *answer = cJSON_CreateObject();
     struct error error;
-    bool in_time = clock_now() <= expires ||
-                   error_set(&error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
-    if (!in_time || !check_batch_file(command, &error) || !start(command, answer, &error))
+    if (!start_in_time(command, expires, answer, &error))
         json_set(answer, "error", error_to_json(&error));
     return answer;
 }

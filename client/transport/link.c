@@ -15,8 +15,11 @@ enum {
 void link_close(struct link *link)
 {
     DWORD size;
-    if (link->reading && (CancelIoEx(link->pipe, &link->read) || GetLastError() == ERROR_NOT_FOUND))
-        GetOverlappedResult(link->pipe, &link->read, &size, TRUE);
+    if (link->reading) {
+        bool cancelled = CancelIoEx(link->pipe, &link->read);
+        if (cancelled || GetLastError() == ERROR_NOT_FOUND)
+            GetOverlappedResult(link->pipe, &link->read, &size, TRUE);
+    }
     if (link->pipe) {
         CloseHandle(link->pipe);
         CloseHandle(link->read.hEvent);
@@ -32,8 +35,9 @@ bool link_send(struct link *link, cJSON *message)
     struct buffer bytes = {0};
     DWORD size;
     frame_write(&bytes, message, NULL, 0);
-    bool sent = WriteFile(link->pipe, bytes.data, (DWORD)bytes.size, NULL, &link->write) ||
-                (GetLastError() == ERROR_IO_PENDING && GetOverlappedResult(link->pipe, &link->write, &size, TRUE));
+    bool sent = WriteFile(link->pipe, bytes.data, (DWORD)bytes.size, NULL, &link->write);
+    if (!sent && GetLastError() == ERROR_IO_PENDING)
+        sent = GetOverlappedResult(link->pipe, &link->write, &size, TRUE);
     buffer_free(&bytes);
     return sent;
 }
@@ -49,7 +53,8 @@ enum link_wait link_receive(struct link *link, HANDLE interrupt, DWORD timeout_m
             if (status != FRAME_INCOMPLETE)
                 return status == FRAME_READY ? LINK_FRAME : LINK_ENDED;
             char *room = buffer_reserve(&link->reader.input, READ_SIZE);
-            if (!ReadFile(link->pipe, room, READ_SIZE, NULL, &link->read) && GetLastError() != ERROR_IO_PENDING)
+            bool done = ReadFile(link->pipe, room, READ_SIZE, NULL, &link->read);
+            if (!done && GetLastError() != ERROR_IO_PENDING)
                 return LINK_ENDED;
             link->reading = true;
         }
@@ -68,9 +73,11 @@ static bool check_server(const struct link *link, struct error *error)
 {
     ULONG pid;
     struct token_facts server = {0};
-    if (link->foreign_user)
-        return token_owns_object(link->foreign_user, link->pipe) ||
-               error_set(error, ERR_ACCESS_DENIED, "That session's pipe does not belong to its user.");
+    if (link->foreign_user) {
+        if (token_owns_object(link->foreign_user, link->pipe))
+            return true;
+        return error_set(error, ERR_ACCESS_DENIED, "That session's pipe does not belong to its user.");
+    }
     if (GetNamedPipeServerProcessId(link->pipe, &pid) && token_owns_object(token_own()->user, link->pipe))
         token_read_process(pid, &server);
     return admission_of_server(token_own(), &server, error);
@@ -161,9 +168,10 @@ bool link_open(struct link *link, bool may_start, struct error *error)
         }
         if (round > 0)
             Sleep(RETRY_MS);
-        if (may_start && !broker_start(until, error))
-            return false;
-        if (!may_start && (link->foreign_user || !broker_is_running())) {
+        if (may_start) {
+            if (!broker_start(until, error))
+                return false;
+        } else if (link->foreign_user || !broker_is_running()) {
             error_set(error, ERR_BROKER_NOT_RUNNING, "No broker is running.");
             return error_hint(error, "The next command starts one, as does 'winapp-ui broker start'.");
         }

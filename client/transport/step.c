@@ -55,7 +55,11 @@ static bool add_owner(struct step *step, const char *owner, struct error *error)
     if (json_has(step->args, "owner") || !verb_has_owner(step->verb))
         return true;
     char *from_environment = NULL;
-    bool valid = owner ? arguments_check_owner(owner, error) : step_owner_from_environment(&from_environment, error);
+    bool valid;
+    if (owner)
+        valid = arguments_check_owner(owner, error);
+    else
+        valid = step_owner_from_environment(&from_environment, error);
     json_set_text(step->args, "owner", owner ? owner : from_environment);
     free(from_environment);
     return valid;
@@ -89,16 +93,26 @@ static bool check_size(const struct step *step, struct error *error)
     return error_hint(error, "Send long text in several commands.");
 }
 
+static bool prepare(struct step *step, const char *owner, struct error *error)
+{
+    if (!arguments_validate(step->verb, step->args, false, error))
+        return false;
+    if (!add_owner(step, owner, error))
+        return false;
+    if (!add_queue_timeout(step, error))
+        return false;
+    if (!check_size(step, error))
+        return false;
+    step->full_args = json_copy(step->args);
+    arguments_add_defaults(step->verb, step->full_args);
+    return output_files_open(step->verb, step->full_args, step->in_memory, &step->files, error);
+}
+
 bool step_prepare(struct step *step, const char *owner)
 {
     struct error error;
-    if (arguments_validate(step->verb, step->args, false, &error) && add_owner(step, owner, &error) &&
-        add_queue_timeout(step, &error) && check_size(step, &error)) {
-        step->full_args = json_copy(step->args);
-        arguments_add_defaults(step->verb, step->full_args);
-        if (output_files_open(step->verb, step->full_args, step->in_memory, &step->files, &error))
-            return true;
-    }
-    step_fail(step, &error);
-    return false;
+    bool prepared = prepare(step, owner, &error);
+    if (!prepared)
+        step_fail(step, &error);
+    return prepared;
 }

@@ -32,7 +32,9 @@ static void finish_files(struct step *step)
 void step_run(struct step *step, struct link *link)
 {
     cJSON *lists = exchange_run(step, link);
-    step->lines = json_has(lists, "lines") ? json_take(lists, "lines") : cJSON_CreateArray();
+    step->lines = json_take(lists, "lines");
+    if (!step->lines)
+        step->lines = cJSON_CreateArray();
     if (json_has(step->value, "windows") && json_has(lists, "elements"))
         nest_elements(json_get(step->value, "windows"), json_take(lists, "elements"));
     if (cJSON_IsObject(step->value))

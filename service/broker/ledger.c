@@ -152,7 +152,8 @@ static void save_ticket(struct ledger *ledger, struct request *request)
     if (saved->ticket && saved->ticket != ticket)
         store_remove_ticket(&ledger->database, saved->ticket);
     if (ticket && (ledger->behind || saved->ticket != ticket || saved->holders != holders)) {
-        *saved = (struct stored_ticket){ticket, {0}, request->owner->stored.number, command->mode, holders};
+        *saved = (struct stored_ticket){
+            .ticket = ticket, .owner = request->owner->stored.number, .mode = command->mode, .holders = holders};
         memcpy(saved->request, request->key, DIGEST_SIZE);
         store_write_ticket(&ledger->database, saved);
     }
