@@ -19,52 +19,59 @@ COMMON_PORTABLE = \
 	common/keys.c \
 	common/memory.c \
 	common/points.c \
+	common/protocol/outcome.c \
+	common/protocol/release.c \
 	common/run_request.c \
 	common/text.c \
 	common/verb_table.c \
-	common/verbs.c
+	common/verbs.c \
+	common/verbs/list.c
 
 COMMON_WINDOWS = \
 	common/clock.c \
 	common/endpoint.c \
-	common/on_demand.c \
 	common/sessions.c \
 	common/spawn.c \
 	common/stream.c \
 	common/token.c \
+	common/trace.c \
 	common/wide.c \
 	common/wine.c
 
 CLIENT_PORTABLE = \
-	client/batch_line.c \
-	client/command_line.c \
-	client/mcp_protocol.c \
-	client/nesting.c \
-	client/schema.c
+	client/batch/batch_line.c \
+	client/cli/command_line.c \
+	client/cli/schema.c \
+	client/mcp/mcp_protocol.c \
+	client/transport/nesting.c
 
 CLIENT_WINDOWS = \
-	client/batch.c \
-	client/batch_feed.c \
-	client/broker_start.c \
-	client/doctor.c \
-	client/exchange.c \
-	client/files.c \
-	client/frame_folder.c \
-	client/help.c \
-	client/launch.c \
-	client/link.c \
-	client/mcp.c \
-	client/mcp_call.c \
-	client/operator_text.c \
-	client/other_sessions.c \
-	client/output.c \
-	client/output_files.c \
-	client/present.c \
-	client/recording.c \
+	client/batch/batch.c \
+	client/batch/batch_feed.c \
+	client/cli/doctor.c \
+	client/cli/help.c \
+	client/cli/interrupt.c \
+	client/cli/one_command.c \
+	client/cli/other_sessions.c \
+	client/cli/present.c \
+	client/cli/program.c \
+	client/cli/text_input.c \
+	client/cli/timeline.c \
+	client/mcp/mcp_call.c \
+	client/mcp/mcp_server.c \
+	client/output/file_system.c \
+	client/output/frame_folder.c \
+	client/output/operator_text.c \
+	client/output/output_files.c \
+	client/output/recording.c \
+	client/output/std_streams.c \
 	client/stack_cookie.c \
-	client/step.c \
-	client/text_input.c \
-	client/timeline.c
+	client/transport/broker_start.c \
+	client/transport/exchange.c \
+	client/transport/launch.c \
+	client/transport/link.c \
+	client/transport/step.c \
+	client/transport/step_run.c
 
 TURNS_PORTABLE = \
 	service/turns/turns.c
@@ -72,22 +79,37 @@ TURNS_PORTABLE = \
 BROKER_PORTABLE =
 
 BROKER_WINDOWS = \
+	service/broker/blocked_windows.c \
 	service/broker/broker.c \
+	service/broker/cancel.c \
 	service/broker/channel.c \
+	service/broker/client_check.c \
 	service/broker/connection.c \
+	service/broker/conversation.c \
 	service/broker/dispatch.c \
+	service/broker/finish.c \
+	service/broker/held_input.c \
 	service/broker/ledger.c \
 	service/broker/listener.c \
+	service/broker/live_views.c \
+	service/broker/local_call.c \
 	service/broker/local_verbs.c \
 	service/broker/loop.c \
-	service/broker/operators.c \
+	service/broker/operator_verbs.c \
 	service/broker/owners.c \
 	service/broker/pool.c \
+	service/broker/queue.c \
 	service/broker/report.c \
 	service/broker/request.c \
-	service/broker/trouble.c \
+	service/broker/request_target.c \
+	service/broker/start.c \
+	service/broker/submit.c \
+	service/broker/trace_lines.c \
+	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
 	service/broker/used_windows.c \
+	service/broker/window_verbs.c \
+	service/broker/worker_process.c \
 	service/broker/worker_start.c \
 	service/digest.c \
 	service/store/database.c \
@@ -217,3 +239,7 @@ SERVICE_SOURCES = $(SERVICE_PORTABLE) $(BROKER_WINDOWS) $(WORKER_WINDOWS) $(ELEM
 CLIENT_LIBRARIES = kernel32 mincore ntdll
 SERVICE_LIBRARIES = advapi32 bcrypt crypt32 dwmapi dxguid gdi32 mfuuid ntdll ole32 oleacc oleaut32 shell32 \
 	user32 userenv uuid windowscodecs wtsapi32
+
+# Each DLL that the client imports slows every command, so these load at their first call. client/delay_loaded/NAME.def
+# lists the functions, and is linked before CLIENT_LIBRARIES because mincore offers some of them too.
+CLIENT_DELAY_LOADED = advapi32 crypt32 user32 userenv wtsapi32

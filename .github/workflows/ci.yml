@@ -51,6 +51,9 @@ jobs:
       - name: End-to-end tests
         if: ${{ !cancelled() && steps.build.outcome == 'success' }}
         run: call "%RUNNER_TEMP%\make.cmd" test-e2e
+      - name: Real WPF and Windows Forms, under both PowerShells
+        if: ${{ !cancelled() && steps.build.outcome == 'success' }}
+        run: call "%RUNNER_TEMP%\make.cmd" test-apps
       - name: Comparison with winapp ui
         if: ${{ !cancelled() && steps.build.outcome == 'success' }}
         run: call "%RUNNER_TEMP%\make.cmd" compat
@@ -71,6 +74,7 @@ jobs:
       - uses: actions/checkout@v4
       - name: Allow the user namespaces that the toolchain's root needs
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: make installer
       - uses: actions/upload-artifact@v4

@@ -26,15 +26,6 @@ struct matches {
     struct window_list windows;
 };
 
-static const char *file_name_of(const char *path)
-{
-    const char *name = path;
-    for (const char *at = path; *at; at++)
-        if (*at == '\\' || *at == '/')
-            name = at + 1;
-    return name;
-}
-
 static bool names_executable(const char *file_name, const char *process)
 {
     char *with_extension = text_format("%s.exe", process);
@@ -63,7 +54,7 @@ static bool is_ours(const char *process)
 static bool process_matches(const struct process_entry *process, const char *app, enum match how)
 {
     if (how == MATCH_PATH)
-        return file_name_of(app) != app && names_executable(file_name_of(app), process->name) &&
+        return text_file_name(app) != app && names_executable(text_file_name(app), process->name) &&
                runs_from(process->pid, app);
     if (how == MATCH_NAME)
         return names_executable(app, process->name);

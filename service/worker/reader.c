@@ -1,11 +1,11 @@
 #include "service/worker/reader.h"
 
 #include "common/clock.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "service/elements/select/sightings.h"
 #include "service/elements/uia/uia.h"
 #include "service/elements/win32/win32.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 

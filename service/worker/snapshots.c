@@ -2,6 +2,7 @@
 
 #include "common/clock.h"
 #include "common/memory.h"
+#include "common/protocol/limits.h"
 #include "common/text.h"
 #include "service/digest.h"
 #include "service/elements/describe.h"
@@ -9,7 +10,6 @@
 #include "service/worker/action.h"
 #include "service/worker/dialogs.h"
 #include "service/worker/filling.h"
-#include "service/worker/limits.h"
 #include "service/worker/pressing.h"
 #include "service/worker/reader.h"
 #include "service/worker/worker.h"

@@ -1,7 +1,11 @@
 #include "service/worker/worker.h"
 
 #include "common/memory.h"
+#include "common/protocol/limits.h"
+#include "common/protocol/release.h"
 #include "common/text.h"
+#include "common/trace.h"
+#include "common/verbs/list.h"
 #include "common/wide.h"
 #include "service/digest.h"
 #include "service/worker/aim.h"
@@ -10,7 +14,6 @@
 #include "service/worker/helper_methods.h"
 #include "service/worker/inspect.h"
 #include "service/worker/lanes.h"
-#include "service/worker/limits.h"
 
 #include <stdlib.h>
 
@@ -45,6 +48,7 @@ static bool run_verb(struct call *call)
     struct target target;
     target_from_json(json_get(call->request, "target"), &target);
     call_set_target(call, &target);
+    trace("running %s on thread %lu", call->verb->name, GetCurrentThreadId());
     if (call_cancelled(call) || !check_within_reach(call) || !check_not_hung(call))
         return false;
     if ((call->verb->traits & VERB_MUTATES) && target.process.pid)
@@ -67,9 +71,8 @@ static cJSON *reply_to_verb(struct job *job, bool succeeded)
 /* NULL if there is no such verb. */
 static struct job *verb_job(struct worker *worker, const cJSON *id, cJSON *message)
 {
-    static const struct verb release = {"release"};
     const char *name = json_text(json_get(message, "params"), "verb");
-    const struct verb *verb = text_equal(name, release.name) ? &release : verb_find(name);
+    const struct verb *verb = text_equal(name, release_verb.name) ? &release_verb : verb_find(name);
     if (!verb || !handler_find(verb->name))
         return NULL;
     struct job *job = job_new(worker, id, verb, json_take(message, "params"));
@@ -106,6 +109,15 @@ static void pass_answer(struct worker *worker, cJSON *answer)
     ReleaseSRWLockExclusive(&worker->lock);
 }
 
+static void send_trace(void *context, unsigned long pid, const char *text)
+{
+    (void)pid;
+    struct worker *worker = context;
+    cJSON *params = cJSON_CreateObject();
+    json_set_text(params, "text", text);
+    stream_write_frame(&worker->out, rpc_notification("trace", params), NULL, 0);
+}
+
 static cJSON *start_job(struct worker *worker, const char *method, cJSON *message)
 {
     const cJSON *id = json_get(message, "id");
@@ -138,6 +150,11 @@ static cJSON *take_message(struct worker *worker, cJSON *message, bool *shutting
         json_set_flag(result, "ok", *shutting_down = true);
     } else if (text_equal(method, "answer") && worker->for_broker) {
         pass_answer(worker, json_take(message, "params"));
+    } else if (text_equal(method, "trace") && worker->for_broker) {
+        if (json_flag(json_get(message, "params"), "on"))
+            trace_start(send_trace, worker);
+        else
+            trace_stop(worker);
     } else if (id) {
         return start_job(worker, method, message);
     }
@@ -193,6 +210,7 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
         if (reply)
             reply_at_once(worker, reply);
     }
+    trace_stop(worker);
     frame_reader_free(&reader);
     CloseHandle(in);
     if (!lanes_close(worker, shutting_down ? HELPER_SHUTDOWN_GRACE_MS : END_OF_INPUT_GRACE_MS) && !for_broker)

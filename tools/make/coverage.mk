@@ -1,7 +1,7 @@
 # How much of the uia provider its tests run. The tests find the programs beside them, so they get a tree of their own.
 
 COVERAGE_FLOOR := 90
-COVERED_SOURCES := $(wildcard service/elements/uia*.c)
+COVERED_SOURCES := $(wildcard service/elements/uia/*.c)
 COVERED_OBJECTS := $(COVERED_SOURCES:%.c=build/coverage/%.o)
 COVERING_TESTS := elements uia
 

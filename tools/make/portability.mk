@@ -1,7 +1,7 @@
 # What can be checked here on behalf of MSVC: a second compiler, in strict C11, over all that Makefile.msvc builds.
 
 MSVC_SOURCES := $(COMMON_SOURCES) $(CLIENT_SOURCES) $(SERVICE_SOURCES) client/main.c service/main.c \
-	$(wildcard tests/unit/*.c tests/unit/windows/*.c tests/e2e/*.c tests/fixtures/*/*.c tests/demo/*.c)
+	$(wildcard tests/unit/*.c tests/unit/windows/*.c tests/e2e/*.c tests/fixtures/*/*.c tests/demo/*.c tests/apps/*.c)
 
 # The Windows SDK, unlike mingw-w64, defines `small` as a type.
 build/strict/%.passed: %.c | $(HEADERS)
@@ -12,7 +12,7 @@ build/strict/%.passed: %.c | $(HEADERS)
 
 # Makefile.msvc puts a group's objects in one folder.
 repeated_names = $(shell printf '%s\n' $(notdir $(1)) | sort | uniq -d)
-NAME_CLASHES = $(strip $(call repeated_names,$(SERVICE_SOURCES)) \
+NAME_CLASHES = $(strip $(foreach group,COMMON CLIENT SERVICE,$(call repeated_names,$($(group)_SOURCES))) \
 	$(foreach kind,classic drawn,$(call repeated_names,$(wildcard tests/fixtures/$(kind)/*.c tests/fixtures/host/*.c))))
 
 .PHONY: lint-portability
