@@ -8,35 +8,35 @@ VERSION = $(VERSION_MAJOR).$(VERSION_MINOR).$(VERSION_PATCH)
 # A *_PORTABLE list includes no Windows header: its tests and fuzzers also run natively.
 
 COMMON_PORTABLE = \
-	common/admission.c \
-	common/arguments.c \
-	common/buffer.c \
-	common/control_types.c \
-	common/error.c \
-	common/framing.c \
-	common/input_checks.c \
-	common/json.c \
-	common/keys.c \
-	common/memory.c \
-	common/points.c \
+	common/win/admission.c \
+	common/verbs/arguments.c \
+	common/base/buffer.c \
+	common/grammar/control_types.c \
+	common/base/error.c \
+	common/protocol/framing.c \
+	common/verbs/input_checks.c \
+	common/base/json.c \
+	common/grammar/keys.c \
+	common/base/memory.c \
+	common/grammar/points.c \
 	common/protocol/outcome.c \
 	common/protocol/release.c \
-	common/run_request.c \
-	common/text.c \
-	common/verb_table.c \
-	common/verbs.c \
+	common/protocol/run_request.c \
+	common/base/text.c \
+	common/verbs/verb_table.c \
+	common/verbs/verb.c \
 	common/verbs/list.c
 
 COMMON_WINDOWS = \
-	common/clock.c \
-	common/endpoint.c \
-	common/sessions.c \
-	common/spawn.c \
-	common/stream.c \
-	common/token.c \
-	common/trace.c \
-	common/wide.c \
-	common/wine.c
+	common/win/clock.c \
+	common/win/endpoint.c \
+	common/win/sessions.c \
+	common/win/spawn.c \
+	common/win/stream.c \
+	common/win/token.c \
+	common/win/trace.c \
+	common/win/wide.c \
+	common/win/wine.c
 
 CLIENT_PORTABLE = \
 	client/batch/batch_line.c \
@@ -118,37 +118,37 @@ BROKER_WINDOWS = \
 	service/store/store.c
 
 WORKER_WINDOWS = \
-	service/worker/action.c \
-	service/worker/aim.c \
-	service/worker/baselines.c \
+	service/acting/action.c \
+	service/acting/aim.c \
+	service/views/baselines.c \
 	service/worker/call.c \
-	service/worker/capabilities.c \
-	service/worker/focus.c \
-	service/worker/gestures.c \
+	service/verbs/capabilities.c \
+	service/acting/focus.c \
+	service/verbs/gestures.c \
 	service/worker/handlers.c \
-	service/worker/helper_methods.c \
-	service/worker/inspect.c \
-	service/worker/lanes.c \
-	service/worker/lifecycle.c \
-	service/worker/lookup.c \
-	service/worker/mouse.c \
-	service/worker/delivery.c \
-	service/worker/dialogs.c \
-	service/worker/filling.c \
-	service/worker/own_point.c \
-	service/worker/person.c \
-	service/worker/pressing.c \
-	service/worker/promotion.c \
-	service/worker/search.c \
-	service/worker/side_call.c \
-	service/worker/reader.c \
-	service/worker/reading.c \
-	service/worker/scrolling.c \
-	service/worker/snapshot_verbs.c \
-	service/worker/snapshots.c \
-	service/worker/typing.c \
-	service/worker/view.c \
-	service/worker/waiting.c \
+	service/helper/helper_methods.c \
+	service/verbs/inspect.c \
+	service/worker/jobs.c \
+	service/verbs/programs.c \
+	service/finding/lookup.c \
+	service/verbs/mouse.c \
+	service/acting/delivery.c \
+	service/acting/dialogs.c \
+	service/acting/filling.c \
+	service/acting/own_point.c \
+	service/acting/person.c \
+	service/acting/pressing.c \
+	service/finding/promotion.c \
+	service/finding/search.c \
+	service/acting/side_call.c \
+	service/finding/reader.c \
+	service/verbs/reading.c \
+	service/verbs/scrolling.c \
+	service/verbs/snapshots.c \
+	service/views/snapshot_store.c \
+	service/verbs/typing.c \
+	service/views/view.c \
+	service/verbs/waiting.c \
 	service/worker/worker.c
 
 ELEMENTS_PORTABLE = \
@@ -213,10 +213,10 @@ CAPTURE_WINDOWS = \
 	service/capture/popups.c \
 	service/capture/source.c \
 	service/capture/wgc.c \
-	service/worker/helper_capture.c \
-	service/worker/picture.c \
-	service/worker/record.c \
-	service/worker/screenshot.c
+	service/helper/helper_capture.c \
+	service/views/picture.c \
+	service/verbs/record.c \
+	service/verbs/screenshot.c
 
 HOST_PORTABLE = \
 	service/host/roster.c

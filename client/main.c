@@ -4,9 +4,9 @@
 #include "client/cli/other_sessions.h"
 #include "client/cli/schema.h"
 #include "client/output/std_streams.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 

@@ -24,7 +24,7 @@ interface Row {
 const [typesPath = '', requestsPath = ''] = process.argv.slice(2);
 const table = (JSON.parse(readFileSync(0, 'utf8')) as { subcommands: Record<string, Row> }).subcommands;
 const results = (JSON.parse(readFileSync('schema/results.schema.json', 'utf8')) as { $defs: Record<string, Schema> }).$defs;
-const codes: string[] = [...readFileSync('common/error.h', 'utf8').matchAll(/X\(\w+, "(\w+)"\)/g)].map(([, code]) => `'${String(code)}'`);
+const codes: string[] = [...readFileSync('common/base/error.h', 'utf8').matchAll(/X\(\w+, "(\w+)"\)/g)].map(([, code]) => `'${String(code)}'`);
 
 const dashed = (verb: string): string => verb.replace(' ', '-');
 const pascal = (name: string): string => name.replace(/(?:^|[- ])(\w)/g, (_, letter: string) => letter.toUpperCase());

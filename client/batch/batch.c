@@ -5,9 +5,9 @@
 #include "client/cli/text_input.h"
 #include "client/output/std_streams.h"
 #include "client/transport/step_run.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 
 #include "client/batch/batch_line.h"
 #include "client/cli/text_input.h"
-#include "common/memory.h"
-#include "common/stream.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/stream.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Standard input as lines, read ahead on a thread of its own so that "!cancel" can overtake a waiting step. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <windows.h>
 

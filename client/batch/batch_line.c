@@ -1,7 +1,7 @@
 #include "client/batch/batch_line.h"
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/verbs/list.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "client/cli/command_line.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 #include "common/verbs/list.h"
 
 #include <stdlib.h>

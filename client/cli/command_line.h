@@ -1,7 +1,7 @@
 /* From typed words to a verb and its arguments. */
 #pragma once
 
-#include "common/arguments.h"
+#include "common/verbs/arguments.h"
 
 enum purpose {
     PURPOSE_RUN,

@@ -2,9 +2,9 @@
 #include "client/cli/program.h"
 #include "client/output/std_streams.h"
 #include "client/transport/step_run.h"
-#include "common/endpoint.h"
-#include "common/text.h"
-#include "common/token.h"
+#include "common/base/text.h"
+#include "common/win/endpoint.h"
+#include "common/win/token.h"
 
 #include <stdarg.h>
 #include <winsvc.h>

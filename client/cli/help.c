@@ -1,7 +1,7 @@
 #include "client/cli/help.h"
 
 #include "client/output/std_streams.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "common/verbs/list.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "client/cli/interrupt.h"
 
-#include "common/stream.h"
+#include "common/win/stream.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #include "client/cli/present.h"
 #include "client/cli/text_input.h"
 #include "client/transport/step_run.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <string.h>
 

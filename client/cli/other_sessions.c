@@ -4,9 +4,9 @@
 #include "client/output/operator_text.h"
 #include "client/output/std_streams.h"
 #include "client/transport/step_run.h"
-#include "common/sessions.h"
-#include "common/text.h"
-#include "common/token.h"
+#include "common/base/text.h"
+#include "common/win/sessions.h"
+#include "common/win/token.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "client/output/operator_text.h"
 #include "client/output/std_streams.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 void present_wait(struct buffer *out, const char *verb, const cJSON *wait, bool verbose)
 {

@@ -1,7 +1,7 @@
 #include "client/cli/schema.h"
 
-#include "common/arguments.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/verbs/arguments.h"
 #include "common/verbs/list.h"
 
 #include <stdlib.h>

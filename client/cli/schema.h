@@ -1,8 +1,8 @@
 /* The verb table as JSON, for programs. */
 #pragma once
 
-#include "common/json.h"
-#include "common/verbs.h"
+#include "common/base/json.h"
+#include "common/verbs/verb.h"
 
 /* --cli-schema: one verb, or all of them if `verb` is NULL. */
 cJSON *schema_of_command_line(const struct verb *verb);

@@ -1,8 +1,8 @@
 #include "client/cli/text_input.h"
 
-#include "common/stream.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/stream.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <wchar.h>

@@ -1,7 +1,7 @@
 /* Text as Windows programs save and pipe it: UTF-8, or UTF-16 behind a byte-order mark. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <windows.h>
 

@@ -4,9 +4,9 @@
 #include "client/output/operator_text.h"
 #include "client/output/std_streams.h"
 #include "client/transport/step_run.h"
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
 
 #include <stdlib.h>
 #include <string.h>

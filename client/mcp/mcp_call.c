@@ -3,8 +3,8 @@
 #include "client/cli/present.h"
 #include "client/mcp/mcp_protocol.h"
 #include "client/transport/step_run.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/verbs/list.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/transport/link.h"
-#include "common/stream.h"
+#include "common/win/stream.h"
 
 struct mcp_call {
     cJSON *request;

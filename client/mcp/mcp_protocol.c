@@ -1,9 +1,9 @@
 #include "client/mcp/mcp_protocol.h"
 
 #include "client/cli/schema.h"
-#include "common/framing.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/protocol/framing.h"
 #include "common/verbs/list.h"
 
 #include <string.h>

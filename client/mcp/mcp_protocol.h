@@ -1,8 +1,8 @@
 /* MCP's messages, without any input or output: what can be answered at once, and what a tool call asks for. */
 #pragma once
 
-#include "common/json.h"
-#include "common/verbs.h"
+#include "common/base/json.h"
+#include "common/verbs/verb.h"
 
 enum {
     MCP_MAX_STEPS = 256

@@ -3,9 +3,9 @@
 #include "client/mcp/mcp_call.h"
 #include "client/mcp/mcp_protocol.h"
 #include "client/transport/step_run.h"
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #define _CRT_RAND_S
 #include "client/output/file_system.h"
 
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Files and folders by UTF-8 path, of any length. Except for file_full_path(), paths must be full ones. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <windows.h>
 

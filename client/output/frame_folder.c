@@ -1,6 +1,6 @@
 #include "client/output/frame_folder.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

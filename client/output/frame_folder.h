@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/output/file_system.h"
-#include "common/json.h"
+#include "common/base/json.h"
 
 enum {
     FRAME_FOLDER_LIMIT = 1 << 30

@@ -1,7 +1,7 @@
 #include "client/output/operator_text.h"
 
 #include "client/output/std_streams.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <stdio.h>
 

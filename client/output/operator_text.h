@@ -1,8 +1,8 @@
 /* The tables of `broker status`, `log`, `trace` and `stats`. */
 #pragma once
 
-#include "common/json.h"
-#include "common/verbs.h"
+#include "common/base/json.h"
+#include "common/verbs/verb.h"
 
 enum {
     SPAN_TEXT_SIZE = 32

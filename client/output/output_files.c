@@ -2,8 +2,8 @@
 
 #include "client/output/file_system.h"
 #include "client/output/recording.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 

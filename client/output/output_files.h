@@ -1,8 +1,8 @@
 /* The files that screenshot and record produce. The client writes them; the broker never sees a path. */
 #pragma once
 
-#include "common/json.h"
-#include "common/verbs.h"
+#include "common/base/json.h"
+#include "common/verbs/verb.h"
 
 struct output_files;
 

@@ -1,10 +1,10 @@
 #include "client/output/recording.h"
 
 #include "client/output/frame_folder.h"
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* A recording as the client keeps it: the growing video file, and the folder of --frames. See output_files.h. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 struct recording;
 

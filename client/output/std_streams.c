@@ -1,9 +1,9 @@
 #include "client/output/std_streams.h"
 
-#include "common/stream.h"
-#include "common/text.h"
-#include "common/wide.h"
-#include "common/wine.h"
+#include "common/base/text.h"
+#include "common/win/stream.h"
+#include "common/win/wide.h"
+#include "common/win/wine.h"
 
 #include <stdlib.h>
 #include <wchar.h>

@@ -1,7 +1,7 @@
 /* Standard output and error: UTF-16 and colour for a console, plain UTF-8 for anything else. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 enum output_stream {
     OUTPUT_DATA,

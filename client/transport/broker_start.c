@@ -1,12 +1,12 @@
 #include "client/transport/broker_start.h"
 
-#include "common/clock.h"
-#include "common/endpoint.h"
-#include "common/memory.h"
-#include "common/spawn.h"
-#include "common/text.h"
-#include "common/token.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "common/win/endpoint.h"
+#include "common/win/spawn.h"
+#include "common/win/token.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <userenv.h>

@@ -1,7 +1,7 @@
 /* Starting this session's broker, so that any number of clients get one between them. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,8 @@
 #include "client/transport/exchange.h"
 
 #include "client/transport/launch.h"
-#include "common/clock.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 #include "client/transport/launch.h"
 
-#include "common/clock.h"
-#include "common/spawn.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "common/win/spawn.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The client's half of `launch`: the program must inherit the caller's folder, environment and token. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 /* Starts `command`, a list of words, once the turn has come, and returns the answer to the worker's "launch" question.
  */

@@ -1,10 +1,10 @@
 #include "client/transport/link.h"
 
 #include "client/transport/broker_start.h"
-#include "common/clock.h"
-#include "common/endpoint.h"
-#include "common/token.h"
-#include "common/wide.h"
+#include "common/win/clock.h"
+#include "common/win/endpoint.h"
+#include "common/win/token.h"
+#include "common/win/wide.h"
 
 enum {
     CONNECT_MS = 15000,

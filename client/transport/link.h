@@ -1,7 +1,7 @@
 /* A connection to the broker. */
 #pragma once
 
-#include "common/framing.h"
+#include "common/protocol/framing.h"
 
 #include <windows.h>
 

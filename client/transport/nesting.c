@@ -1,6 +1,6 @@
 #include "client/transport/nesting.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "client/transport/step.h"
 
-#include "common/framing.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/protocol/framing.h"
+#include "common/win/wide.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/output/output_files.h"
-#include "common/arguments.h"
+#include "common/verbs/arguments.h"
 
 #include <windows.h>
 

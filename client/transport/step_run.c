@@ -2,7 +2,7 @@
 
 #include "client/transport/exchange.h"
 #include "client/transport/nesting.h"
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* How a command ended, in the words that a worker and the broker must both use. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 enum outcome {
     OUTCOME_NONE,

@@ -1,6 +1,6 @@
 #include "common/verbs/list.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 

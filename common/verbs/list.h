@@ -1,7 +1,7 @@
 /* Every verb, in the order of the help, and where it runs. Whatever an entry lacks fails to link. */
 #pragma once
 
-#include "common/verbs.h"
+#include "common/verbs/verb.h"
 
 /* An entry ID needs the row ID_verb, and handle_ID() in a worker or the broker, or ID_main() in the client. */
 #define VERB_LIST(WORKER, BROKER, CLIENT)                                                                              \

@@ -1,6 +1,6 @@
 #include "service/broker/broker.h"
 
-#include "common/clock.h"
+#include "common/win/clock.h"
 #include "service/broker/cancel.h"
 #include "service/broker/conversation.h"
 #include "service/broker/held_input.h"

@@ -1,7 +1,7 @@
 /* The broker: one per user and session. Its one thread never waits for anyone. */
 #pragma once
 
-#include "common/endpoint.h"
+#include "common/win/endpoint.h"
 #include "service/broker/state.h"
 
 /* Serves until it is stopped. */

@@ -1,6 +1,6 @@
 #include "service/broker/cancel.h"
 
-#include "common/clock.h"
+#include "common/win/clock.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/finish.h"
 #include "service/broker/ledger.h"

@@ -1,6 +1,6 @@
 #include "service/broker/channel.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <stdlib.h>
 

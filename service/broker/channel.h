@@ -1,7 +1,7 @@
 /* Frames over overlapped pipes, to a client or a worker. It never blocks, and never calls back from a send. */
 #pragma once
 
-#include "common/framing.h"
+#include "common/protocol/framing.h"
 #include "service/broker/loop.h"
 
 enum {

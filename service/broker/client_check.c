@@ -1,6 +1,6 @@
 #include "service/broker/client_check.h"
 
-#include "common/token.h"
+#include "common/win/token.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Who is at the other end of a pipe, and what it may do. */
 #pragma once
 
-#include "common/admission.h"
+#include "common/win/admission.h"
 #include "service/broker/connection.h"
 
 /* Call it once something has been read from the pipe. Fills `error` for ADMIT_NOBODY. */

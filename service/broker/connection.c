@@ -1,6 +1,6 @@
 #include "service/broker/connection.h"
 
-#include "common/clock.h"
+#include "common/win/clock.h"
 #include "service/broker/owners.h"
 
 void connection_notify(struct connection *connection, const char *method, cJSON *params, const void *payload,

@@ -1,7 +1,7 @@
 /* One client's end of the pipe, and what the broker sends to it. conversation.h has what comes from it. */
 #pragma once
 
-#include "common/admission.h"
+#include "common/win/admission.h"
 #include "service/broker/channel.h"
 #include "service/broker/state.h"
 

@@ -1,9 +1,9 @@
 #include "service/broker/conversation.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/verbs/list.h"
+#include "common/win/clock.h"
 #include "service/broker/cancel.h"
 #include "service/broker/client_check.h"
 #include "service/broker/dispatch.h"

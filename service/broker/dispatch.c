@@ -1,8 +1,8 @@
 #include "service/broker/dispatch.h"
 
-#include "common/clock.h"
+#include "common/base/text.h"
 #include "common/protocol/limits.h"
-#include "common/text.h"
+#include "common/win/clock.h"
 #include "service/broker/finish.h"
 #include "service/broker/held_input.h"
 #include "service/broker/ledger.h"

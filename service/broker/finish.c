@@ -1,7 +1,7 @@
 #include "service/broker/finish.h"
 
-#include "common/clock.h"
 #include "common/protocol/outcome.h"
+#include "common/win/clock.h"
 #include "service/broker/held_input.h"
 #include "service/broker/report.h"
 #include "service/broker/request_target.h"

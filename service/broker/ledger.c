@@ -1,7 +1,7 @@
 #include "service/broker/ledger.h"
 
-#include "common/clock.h"
-#include "common/text.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
 #include "service/broker/owners.h"
 #include "service/store/folder.h"
 #include "service/store/journal.h"

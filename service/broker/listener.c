@@ -1,10 +1,10 @@
 #include "service/broker/listener.h"
 
-#include "common/endpoint.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/token.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/endpoint.h"
+#include "common/win/token.h"
+#include "common/win/wide.h"
 #include "service/broker/conversation.h"
 #include "service/broker/loop.h"
 

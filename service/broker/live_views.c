@@ -1,7 +1,7 @@
 #include "service/broker/live_views.h"
 
-#include "common/text.h"
-#include "common/trace.h"
+#include "common/base/text.h"
+#include "common/win/trace.h"
 #include "service/broker/finish.h"
 #include "service/broker/report.h"
 #include "service/broker/trace_lines.h"

@@ -1,6 +1,6 @@
 #include "service/broker/local_verbs.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 #include "service/broker/finish.h"
 #include "service/broker/local_call.h"
 

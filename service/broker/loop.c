@@ -1,7 +1,7 @@
 #include "service/broker/loop.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* The `broker` verbs. The client turns their results into tables. */
-#include "common/clock.h"
+#include "common/win/clock.h"
 #include "service/broker/cancel.h"
 #include "service/broker/ledger.h"
 #include "service/broker/local_call.h"

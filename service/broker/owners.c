@@ -1,7 +1,7 @@
 #include "service/broker/owners.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
 
 #include <stdlib.h>
 #include <string.h>

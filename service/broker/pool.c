@@ -1,10 +1,10 @@
 #include "service/broker/pool.h"
 
-#include "common/clock.h"
-#include "common/framing.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/protocol/framing.h"
 #include "common/protocol/limits.h"
-#include "common/trace.h"
+#include "common/win/clock.h"
+#include "common/win/trace.h"
 #include "service/turns/turns.h"
 
 #include <stdlib.h>

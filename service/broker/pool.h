@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 #include "service/desktop/process.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "service/broker/report.h"
 
-#include "common/text.h"
-#include "common/token.h"
+#include "common/base/text.h"
+#include "common/win/token.h"
 #include "service/broker/owners.h"
 #include "service/store/journal.h"
 

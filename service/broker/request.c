@@ -1,9 +1,9 @@
 #include "service/broker/request.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/outcome.h"
+#include "common/win/clock.h"
 #include "service/broker/owners.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A command as the broker holds it. Each step of its life has a file: submit, queue, start, dispatch and finish. */
 #pragma once
 
-#include "common/trace.h"
+#include "common/win/trace.h"
 #include "service/broker/connection.h"
 
 enum {

@@ -1,5 +1,7 @@
 #include "service/broker/request_target.h"
 
+#include "service/broker/owners.h"
+
 static struct target_history *history_of(const struct request *request)
 {
     return used_windows_of(&request->broker->used_windows, request->owner->stored.key);

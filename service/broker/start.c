@@ -1,7 +1,7 @@
 #include "service/broker/start.h"
 
-#include "common/clock.h"
 #include "common/verbs/list.h"
+#include "common/win/clock.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/finish.h"
 #include "service/broker/local_verbs.h"

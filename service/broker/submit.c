@@ -1,7 +1,7 @@
 #include "service/broker/submit.h"
 
-#include "common/clock.h"
-#include "common/run_request.h"
+#include "common/protocol/run_request.h"
+#include "common/win/clock.h"
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
 #include "service/broker/start.h"

@@ -1,8 +1,8 @@
 #include "service/broker/trace_lines.h"
 
-#include "common/clock.h"
-#include "common/framing.h"
-#include "common/trace.h"
+#include "common/protocol/framing.h"
+#include "common/win/clock.h"
+#include "common/win/trace.h"
 #include "service/broker/loop.h"
 
 static struct {

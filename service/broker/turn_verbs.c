@@ -1,5 +1,5 @@
 /* hold and yield. */
-#include "common/clock.h"
+#include "common/win/clock.h"
 #include "service/broker/local_call.h"
 #include "service/broker/owners.h"
 

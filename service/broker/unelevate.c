@@ -1,9 +1,9 @@
 #include "service/broker/unelevate.h"
 
-#include "common/memory.h"
-#include "common/spawn.h"
-#include "common/text.h"
-#include "common/token.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/spawn.h"
+#include "common/win/token.h"
 #include "service/desktop/top_level.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* list-windows and status. */
-#include "common/text.h"
+#include "common/base/text.h"
 #include "service/broker/local_call.h"
 
 #include <stdlib.h>

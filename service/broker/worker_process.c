@@ -1,9 +1,9 @@
 #include "service/broker/worker_process.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/trace.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "common/win/trace.h"
 #include "service/broker/channel.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/trace_lines.h"

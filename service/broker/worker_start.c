@@ -1,8 +1,8 @@
 #include "service/broker/worker_start.h"
 
-#include "common/memory.h"
-#include "common/spawn.h"
-#include "common/trace.h"
+#include "common/base/memory.h"
+#include "common/win/spawn.h"
+#include "common/win/trace.h"
 #include "service/digest.h"
 
 #include <stdlib.h>

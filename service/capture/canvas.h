@@ -1,7 +1,7 @@
 /* An image that GDI can draw on. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/capture/image.h"
 
 #include <windows.h>

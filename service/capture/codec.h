@@ -1,7 +1,7 @@
 /* Still-image encoding, by the Windows Imaging Component. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/capture/image.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The mouse pointer and its clicks, drawn into a recording. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 #include "service/capture/image.h"
 
 struct cursor;

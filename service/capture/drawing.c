@@ -1,7 +1,7 @@
 #include "service/capture/drawing.h"
 
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/wide.h"
 #include "service/capture/canvas.h"
 
 #include <stdio.h>

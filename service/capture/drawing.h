@@ -1,7 +1,7 @@
 /* What is drawn onto captures: the composite of several windows, and numbered boxes. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/capture/image.h"
 
 struct panel {

@@ -1,7 +1,7 @@
 #include "service/capture/h264.h"
 
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/wide.h"
 #include "service/capture/com.h"
 #include "service/desktop/system.h"
 

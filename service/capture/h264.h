@@ -1,7 +1,7 @@
 /* Media Foundation's H.264 encoder transform. Times count frame intervals from the start. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/capture/image.h"
 
 struct h264;

@@ -1,6 +1,6 @@
 #include "service/capture/image.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <limits.h>
 #include <stdlib.h>

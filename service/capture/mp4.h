@@ -1,7 +1,7 @@
 /* Fragmented MP4 around one H.264 track without B-frames. A file cut after any fragment plays up to there. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <stdint.h>
 

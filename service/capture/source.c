@@ -1,7 +1,7 @@
 #include "service/capture/source.h"
 
-#include "common/clock.h"
-#include "common/wide.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "service/capture/wgc.h"
 #include "service/desktop/input.h"
 

@@ -1,7 +1,7 @@
 /* One window's frames from Windows.Graphics.Capture. Call from the multithreaded apartment. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/capture/image.h"
 
 #include <windows.h>

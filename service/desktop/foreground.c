@@ -1,7 +1,7 @@
 #include "service/desktop/foreground.h"
 
-#include "common/clock.h"
-#include "common/wide.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "service/desktop/input.h"
 #include "service/desktop/top_level.h"
 

@@ -1,7 +1,7 @@
 /* The only module that activates, restores or reorders windows. Call it inside the desktop section. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <windows.h>
 

@@ -1,6 +1,6 @@
 #include "service/desktop/gesture.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <math.h>
 #include <stdint.h>

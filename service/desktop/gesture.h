@@ -1,7 +1,7 @@
 /* Touch and pen gestures as lists of frames. Nothing here touches the system. */
 #pragma once
 
-#include "common/points.h"
+#include "common/grammar/points.h"
 
 enum {
     GESTURE_MAX_FINGERS = 10,

@@ -1,6 +1,6 @@
 #include "service/desktop/injector.h"
 
-#include "common/wide.h"
+#include "common/win/wide.h"
 #include "service/desktop/system.h"
 
 enum {

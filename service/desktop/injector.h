@@ -2,7 +2,7 @@
  * goes. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/desktop/gesture.h"
 
 #include <windows.h>

@@ -1,7 +1,7 @@
 #include "service/desktop/input.h"
 
-#include "common/clock.h"
-#include "common/wide.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 
 /* Marks our events for anyone who must tell them from a person's: "WAUI". */
 #define INPUT_SIGNATURE 0x57415549

@@ -1,7 +1,7 @@
 /* The one caller of SendInput, and the mouse. Callers have already checked where the input will land. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/desktop/pointer.h"
 
 #include <windows.h>

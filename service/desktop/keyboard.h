@@ -1,7 +1,7 @@
 /* Chords and text, as real input or as posted messages, for the keyboard layout of the receiving thread. */
 #pragma once
 
-#include "common/keys.h"
+#include "common/grammar/keys.h"
 
 #include <windows.h>
 

@@ -1,7 +1,7 @@
 /* The arithmetic of mouse input. All coordinates are physical pixels, as a per-monitor-aware process sees them. */
 #pragma once
 
-#include "common/points.h"
+#include "common/grammar/points.h"
 
 enum pointer_button {
     POINTER_LEFT,

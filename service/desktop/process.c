@@ -1,9 +1,9 @@
 #include "service/desktop/process.h"
 
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/token.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/token.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "service/desktop/top_level.h"
 
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/wide.h"
 #include "service/digest.h"
 
 #include <dwmapi.h>

@@ -1,7 +1,7 @@
 /* Top-level windows. None of these calls sends a message, so a hung application cannot block them. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 #include <windows.h>
 

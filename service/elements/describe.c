@@ -1,7 +1,7 @@
 #include "service/elements/describe.h"
 
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <string.h>

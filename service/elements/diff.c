@@ -1,7 +1,7 @@
 #include "service/elements/diff.h"
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

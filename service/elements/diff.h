@@ -1,7 +1,7 @@
 /* What changed between two trees, each a flat array of elements in depth-first order. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 /*
  * Turns each element's `depth` into links: its `key` (its selector, with #2, #3 and so on for repeats), and the

@@ -1,8 +1,8 @@
 #include "service/elements/element.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/protocol/outcome.h"
-#include "common/text.h"
 #include "service/elements/select/sightings.h"
 
 #include <stdlib.h>

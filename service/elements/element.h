@@ -1,8 +1,8 @@
 /* An element, as one read of it, and the interface through which a provider reads and drives it. */
 #pragma once
 
-#include "common/control_types.h"
-#include "common/json.h"
+#include "common/base/json.h"
+#include "common/grammar/control_types.h"
 #include "service/elements/select/slug.h"
 #include "service/elements/toolkit.h"
 

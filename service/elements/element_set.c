@@ -1,8 +1,8 @@
 /* A set of elements in which two reads of one element are one member. */
 #include "service/elements/element.h"
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 #include <stdlib.h>
 

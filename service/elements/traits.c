@@ -1,8 +1,8 @@
 /* What can be said of an element from what has been read of it and of its ancestors. */
 #include "service/elements/element.h"
 
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <string.h>

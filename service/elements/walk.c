@@ -1,6 +1,6 @@
 #include "service/elements/walk.h"
 
-#include "common/clock.h"
+#include "common/win/clock.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "service/elements/ways.h"
 
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/wide.h"
 
 enum {
     ANY_TYPE = 0

@@ -1,7 +1,7 @@
 #include "service/host/event_log.h"
 
-#include "common/endpoint.h"
-#include "common/wide.h"
+#include "common/win/endpoint.h"
+#include "common/win/wide.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

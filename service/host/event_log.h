@@ -1,7 +1,7 @@
 /* The service's reports, in the Application log. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <windows.h>
 

@@ -1,7 +1,7 @@
 /* The Windows service: keeps a broker running in each session. It opens no pipe and reads nothing from users. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 enum {
     HOST_SETTLE_MS = 25000 /* for running commands at a stop; Windows Installer waits 30 s for a service */

@@ -1,7 +1,7 @@
 /* Whether a program is safe to run as LocalSystem: whoever can replace it, or put a DLL beside it, owns the machine. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 #include <windows.h>
 

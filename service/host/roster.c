@@ -1,6 +1,6 @@
 #include "service/host/roster.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <stdlib.h>
 

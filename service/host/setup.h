@@ -1,7 +1,7 @@
 /* `service install` and `service uninstall`, for a machine that does without the MSI. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 
 /* Registers this executable where it is, and starts it. */
 bool setup_install(struct error *error);

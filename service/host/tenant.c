@@ -1,6 +1,6 @@
 #include "service/host/tenant.h"
 
-#include "common/wide.h"
+#include "common/win/wide.h"
 
 static void CALLBACK pass_on(void *broker_stop_event, BOOLEAN timed_out)
 {

@@ -1,8 +1,8 @@
 #include "service/store/database.h"
 
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 

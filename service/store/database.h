@@ -1,7 +1,7 @@
 /* The SQLite file itself: opening, migrating, and running statements in one rolling transaction. */
 #pragma once
 
-#include "common/error.h"
+#include "common/base/error.h"
 #include "service/digest.h"
 
 #include <sqlite3.h>

@@ -1,9 +1,9 @@
 #include "service/store/folder.h"
 
-#include "common/endpoint.h"
-#include "common/text.h"
-#include "common/token.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/endpoint.h"
+#include "common/win/token.h"
+#include "common/win/wide.h"
 
 #include <aclapi.h>
 #include <sddl.h>

@@ -1,8 +1,8 @@
 #include "service/store/journal.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
 
 #include <stdio.h>
 

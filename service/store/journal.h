@@ -1,7 +1,7 @@
 /* The bounded record of what happened. An entry is a JSON object whose members are the journal's columns. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 #include "service/store/database.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "service/store/store.h"
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/verbs.h"
+#include "common/verbs/verb.h"
 
 enum {
     TURN_GRACE_MS = 4000,

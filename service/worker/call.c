@@ -1,10 +1,10 @@
 #include "service/worker/call.h"
 
-#include "common/clock.h"
-#include "common/endpoint.h"
+#include "common/base/text.h"
 #include "common/protocol/limits.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/win/clock.h"
+#include "common/win/endpoint.h"
+#include "common/win/wide.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* One running command, as its handler sees it. */
 #pragma once
 
-#include "common/json.h"
+#include "common/base/json.h"
 #include "common/protocol/outcome.h"
-#include "common/verbs.h"
+#include "common/verbs/verb.h"
 #include "service/desktop/target.h"
 #include "service/elements/element.h"
 

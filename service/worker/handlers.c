@@ -1,7 +1,7 @@
 #include "service/worker/handlers.h"
 
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 static const struct {
     const char *verb;

@@ -1,19 +1,19 @@
 #include "service/worker/worker.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/release.h"
-#include "common/text.h"
-#include "common/trace.h"
 #include "common/verbs/list.h"
-#include "common/wide.h"
+#include "common/win/trace.h"
+#include "common/win/wide.h"
+#include "service/acting/aim.h"
+#include "service/acting/dialogs.h"
 #include "service/digest.h"
-#include "service/worker/aim.h"
-#include "service/worker/dialogs.h"
+#include "service/helper/helper_methods.h"
+#include "service/verbs/inspect.h"
 #include "service/worker/handlers.h"
-#include "service/worker/helper_methods.h"
-#include "service/worker/inspect.h"
-#include "service/worker/lanes.h"
+#include "service/worker/jobs.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* A worker: a control thread that always answers, and lanes of MTA threads that may get stuck in an application. */
 #pragma once
 
-#include "service/worker/baselines.h"
-#include "service/worker/snapshots.h"
+#include "service/views/baselines.h"
+#include "service/views/snapshot_store.h"
 
-#include "common/stream.h"
+#include "common/win/stream.h"
 
 enum lane_id {
     LANE_VERBS,    /* the broker's commands, each on a thread of its own */

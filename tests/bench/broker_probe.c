@@ -1,8 +1,8 @@
 /* Measures what only a client on the pipe itself can: handoff, the cost of a queue, idle CPU and memory. Prints JSON.
  */
 #include "client/transport/link.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 
 #include <psapi.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "tests/e2e/agents.h"
 
-#include "common/endpoint.h"
-#include "common/stream.h"
-#include "common/token.h"
+#include "common/win/endpoint.h"
+#include "common/win/stream.h"
+#include "common/win/token.h"
 #include "service/elements/uia/uia.h"
 
 #include <objbase.h>

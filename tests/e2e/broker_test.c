@@ -1,7 +1,7 @@
 /* The client, the pipe and the broker's life. */
-#include "common/endpoint.h"
-#include "common/framing.h"
-#include "common/token.h"
+#include "common/protocol/framing.h"
+#include "common/win/endpoint.h"
+#include "common/win/token.h"
 #include "tests/e2e/agents.h"
 
 #include <aclapi.h>

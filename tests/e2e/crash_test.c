@@ -1,5 +1,5 @@
 /* The broker is killed at each step of a request's life, and its store is damaged in each way. */
-#include "common/token.h"
+#include "common/win/token.h"
 #include "service/store/store.h"
 #include "tests/e2e/agents.h"
 

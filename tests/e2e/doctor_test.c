@@ -1,6 +1,6 @@
 /* `doctor`, and `broker status` for other sessions. */
-#include "common/sessions.h"
-#include "common/token.h"
+#include "common/win/sessions.h"
+#include "common/win/token.h"
 #include "tests/e2e/agents.h"
 
 static const cJSON *check_named(const struct child *doctor, const char *name)

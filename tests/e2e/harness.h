@@ -1,11 +1,11 @@
 /* What end-to-end tests share. Everything that it returns lives until the test's teardown, which frees it. */
 #pragma once
 
-#include "common/clock.h"
-#include "common/json.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/json.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "tests/unit/testing.h"
 
 #include <stdio.h>

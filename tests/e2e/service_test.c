@@ -1,5 +1,5 @@
 /* The real service, under the real service manager. Skipped without the right to add one, or if one is installed. */
-#include "common/endpoint.h"
+#include "common/win/endpoint.h"
 #include "tests/e2e/agents.h"
 
 #include <sddl.h>

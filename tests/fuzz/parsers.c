@@ -1,13 +1,13 @@
 /* libFuzzer's entry to every parser that we wrote. The first byte of the input picks one. */
 #include "client/batch/batch_line.h"
 #include "client/mcp/mcp_protocol.h"
-#include "common/framing.h"
-#include "common/keys.h"
-#include "common/memory.h"
-#include "common/run_request.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/grammar/keys.h"
+#include "common/protocol/framing.h"
+#include "common/protocol/run_request.h"
 #include "common/verbs/list.h"
-#include "service/elements/slug.h"
+#include "service/elements/select/slug.h"
 
 #include <stdlib.h>
 #include <string.h>

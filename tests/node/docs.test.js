@@ -52,6 +52,6 @@ for (const page of pages) {
 
 test('the skill is short, and every error code is explained', () => {
   assert.ok(read('skills/winapp-ui/SKILL.md').split('\n').length < 150);
-  const codes = [...read('common/error.h').matchAll(/X\(\w+, "(\w+)"\)/g)].map(([, code]) => code);
+  const codes = [...read('common/base/error.h').matchAll(/X\(\w+, "(\w+)"\)/g)].map(([, code]) => code);
   assert.deepEqual(codes.filter((code) => !read('docs/errors.md').includes(`\`${code}\``)), []);
 });

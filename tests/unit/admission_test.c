@@ -1,4 +1,4 @@
-#include "common/admission.h"
+#include "common/win/admission.h"
 #include "tests/unit/testing.h"
 
 static const struct token_facts user = {"S-1-5-21-1", 2, INTEGRITY_MEDIUM};

@@ -1,5 +1,5 @@
 #include "client/batch/batch_line.h"
-#include "common/text.h"
+#include "common/base/text.h"
 #include "common/verbs/list.h"
 #include "tests/unit/testing.h"
 

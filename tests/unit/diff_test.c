@@ -1,5 +1,5 @@
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "service/elements/diff.h"
 #include "tests/unit/testing.h"
 

@@ -1,5 +1,5 @@
-#include "common/framing.h"
-#include "common/run_request.h"
+#include "common/protocol/framing.h"
+#include "common/protocol/run_request.h"
 #include "tests/unit/testing.h"
 
 #include <string.h>

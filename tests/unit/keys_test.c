@@ -1,6 +1,6 @@
-#include "common/keys.h"
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/grammar/keys.h"
 #include "tests/unit/testing.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "service/desktop/gesture.h"
 #include "service/desktop/pointer.h"
 #include "tests/unit/testing.h"

@@ -1,4 +1,4 @@
-#include "common/control_types.h"
+#include "common/grammar/control_types.h"
 #include "service/elements/select/slug.h"
 #include "tests/unit/testing.h"
 

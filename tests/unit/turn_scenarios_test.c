@@ -1,5 +1,5 @@
 /* The turn rules, one scenario each, on a clock that only the test moves. */
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "common/verbs/list.h"
 #include "service/turns/turns.h"
 #include "tests/unit/testing.h"

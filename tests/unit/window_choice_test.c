@@ -1,4 +1,4 @@
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "service/desktop/window_choice.h"
 #include "tests/unit/testing.h"
 

@@ -18,7 +18,7 @@ bench bench-check: $(MEASURING_TOOLS)
 stress stress-short: $(MEASURING_TOOLS)
 	@tools/desktop node tests/stress/run.js $(if $(findstring short,$@),3000 30,20000 200)
 
-build/fuzz/parsers: tests/fuzz/parsers.c $(PORTABLE_SOURCES) $(wildcard common/*.h common/*/*.h client/*/*.h) | $(HEADERS)
+build/fuzz/parsers: tests/fuzz/parsers.c $(PORTABLE_SOURCES) $(wildcard common/*/*.h common/*/*.h client/*/*.h) | $(HEADERS)
 	$(call announce,CLANG)
 	@clang -std=c11 -w $(INCLUDES) $(VERSION_DEFINE) $(SANITIZE) -fsanitize=fuzzer $(filter %.c,$^) $(CJSON)/cJSON.c -lm -o $@
 

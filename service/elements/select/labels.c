@@ -1,7 +1,7 @@
 #include "service/elements/select/labels.h"
 
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "service/elements/select/select.h"
 
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 #include "service/elements/select/labels.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "service/elements/select/sightings.h"
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #include <windows.h>
 

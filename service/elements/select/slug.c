@@ -1,6 +1,6 @@
 #include "service/elements/select/slug.h"
 
-#include "common/control_types.h"
+#include "common/grammar/control_types.h"
 
 #include <stdio.h>
 #include <string.h>

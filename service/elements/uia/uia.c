@@ -1,8 +1,8 @@
 #include "service/elements/uia/uia_private.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "service/desktop/top_level.h"
 
 #include <stdlib.h>

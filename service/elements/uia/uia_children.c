@@ -4,8 +4,8 @@
  */
 #include "service/elements/uia/uia_private.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
 #include "service/desktop/top_level.h"
 
 #include <stdlib.h>

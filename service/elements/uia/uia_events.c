@@ -1,7 +1,7 @@
 /* Wakes wait-for when a window's structure or state changes. */
 #include "service/elements/uia/uia_private.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* Control patterns: the actions, and the reads that a cache cannot serve. */
 #include "service/elements/uia/uia_private.h"
 
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 #include "service/elements/describe.h"
 
 #include <stdlib.h>

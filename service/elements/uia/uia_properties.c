@@ -1,9 +1,9 @@
 /* What a cache request fetches, and how that becomes an element. */
 #include "service/elements/uia/uia_private.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 
 #include <commctrl.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* The tree of windows and their items. What differs between controls is in the table of kinds. */
 #include "service/elements/win32/win32.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/top_level.h"
 #include "service/elements/win32/win32_kinds.h"

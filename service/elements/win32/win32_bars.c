@@ -1,5 +1,5 @@
 /* Tabs, toolbars, status bars, and the controls that hold a number. */
-#include "common/text.h"
+#include "common/base/text.h"
 #include "service/elements/win32/win32_kinds.h"
 
 #include <commctrl.h>

@@ -1,6 +1,6 @@
 /* Buttons, labels and edits. */
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 #include "service/elements/win32/win32_kinds.h"
 
 #include <stdlib.h>

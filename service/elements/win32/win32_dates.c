@@ -1,5 +1,5 @@
 /* The date and time picker. */
-#include "common/wide.h"
+#include "common/win/wide.h"
 #include "service/elements/win32/win32_kinds.h"
 
 #include <commctrl.h>

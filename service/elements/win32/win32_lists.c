@@ -1,6 +1,6 @@
 /* List boxes and combo boxes, whose messages Windows carries between processes. */
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/wide.h"
 #include "service/elements/describe.h"
 #include "service/elements/win32/win32_kinds.h"
 

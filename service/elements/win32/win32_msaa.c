@@ -1,7 +1,7 @@
 /* Menus, and whatever a window of an unknown class tells Microsoft Active Accessibility. */
-#include "common/memory.h"
-#include "common/text.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/win/wide.h"
 #include "service/elements/describe.h"
 #include "service/elements/win32/win32_kinds.h"
 

@@ -1,5 +1,5 @@
 /* List views, their headers, and tree views. */
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "service/elements/win32/win32_kinds.h"
 
 #include <commctrl.h>

@@ -1,7 +1,7 @@
 /* COM objects for the capture stand-in: each has a list of interfaces, and each interface a table of its own. */
 #pragma once
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #include <windows.h>
 

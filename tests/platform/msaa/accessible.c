@@ -3,8 +3,8 @@
 
 #include "tests/platform/msaa/controls.h"
 
-#include "common/clock.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
 
 #include <stdlib.h>
 

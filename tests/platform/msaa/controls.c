@@ -1,6 +1,6 @@
 #include "tests/platform/msaa/controls.h"
 
-#include "common/clock.h"
+#include "common/win/clock.h"
 
 #include <wchar.h>
 

@@ -1,9 +1,9 @@
 /* The tree that both sides share, and the requests that cross between them. */
 #pragma once
 
-#include "common/clock.h"
-#include "common/memory.h"
-#include "common/wide.h"
+#include "common/base/memory.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "tests/platform/uia/counters.h"
 
 #include <ole2.h>

@@ -80,9 +80,9 @@ ACTION(Window, Close)
     X(LegacyIAccessible, KeyboardShortcut, BSTR) X(LegacyIAccessible, DefaultAction, BSTR)
 #define WINDOW(X)                                                                                                      \
     X(Window, CanMaximize, BOOL)                                                                                       \
-    X(Window, CanMinimize, BOOL) X(Window, IsModal, BOOL) X(Window, IsTopmost, BOOL)                                   \
-        X(Window, WindowVisualState, enum WindowVisualState)                                                           \
-            X(Window, WindowInteractionState, enum WindowInteractionState)
+    X(Window, CanMinimize, BOOL)                                                                                       \
+    X(Window, IsModal, BOOL) X(Window, IsTopmost, BOOL) X(Window, WindowVisualState, enum WindowVisualState)           \
+        X(Window, WindowInteractionState, enum WindowInteractionState)
 #define TRANSFORM(X) X(Transform, CanMove, BOOL) X(Transform, CanResize, BOOL) X(Transform, CanRotate, BOOL)
 #define GRID(X) X(Grid, RowCount, int) X(Grid, ColumnCount, int)
 #define CELL(X) X(GridItem, Row, int) X(GridItem, Column, int) X(GridItem, ContainingGrid, IUIAutomationElement *)

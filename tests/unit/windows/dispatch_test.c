@@ -1,8 +1,8 @@
 /* What a client is told, whatever its worker does. The workers are pretended, and the store is in memory. */
-#include "common/clock.h"
+#include "common/base/text.h"
 #include "common/protocol/limits.h"
-#include "common/text.h"
 #include "common/verbs/list.h"
+#include "common/win/clock.h"
 #include "service/broker/cancel.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/held_input.h"

@@ -1,8 +1,8 @@
 /* A host for the pool that starts no process. It notes what it is asked, and the test says what each worker does. */
 #pragma once
 
-#include "common/framing.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/protocol/framing.h"
 #include "service/broker/pool.h"
 #include "tests/unit/testing.h"
 

@@ -1,6 +1,6 @@
 /* Selection, from a table. It runs on Windows only because Windows' tables say which letters differ only in case. */
-#include "common/memory.h"
-#include "common/text.h"
+#include "common/base/memory.h"
+#include "common/base/text.h"
 #include "service/elements/select/select.h"
 #include "tests/unit/testing.h"
 

@@ -1,0 +1,216 @@
+#include "common/verbs/arguments.h"
+
+#include "common/base/text.h"
+#include "common/grammar/control_types.h"
+#include "common/verbs/input_checks.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *dashes(const struct option *option)
+{
+    return option->traits & OPTION_POSITIONAL ? "" : "--";
+}
+
+static const char *expectation(const struct option *option)
+{
+    static const char *const by_type[] = {"true or false",   "text",           "a whole number", "a number", "a word",
+                                          "a window handle", "a list of texts"};
+    return by_type[option->type];
+}
+
+static bool read_handle(const char *text, int64_t *value)
+{
+    if (!text_starts_with(text, "0x") && !text_starts_with(text, "0X"))
+        return text_to_integer(text, value);
+    size_t digits = strspn(text + 2, "0123456789abcdefABCDEF");
+    *value = strtoll(text + 2, NULL, 16);
+    return digits && !text[2 + digits];
+}
+
+cJSON *argument_from_text(const struct option *option, const char *text, struct error *error)
+{
+    int64_t integer;
+    double real;
+    if (option->type == OPTION_TEXT || option->type == OPTION_WORD || option->type == OPTION_LIST)
+        return cJSON_CreateString(text);
+    if (option->type == OPTION_FLAG && (text_is_word(text, "true") || text_is_word(text, "false")))
+        return cJSON_CreateBool(text_is_word(text, "true"));
+    if ((option->type == OPTION_INTEGER && text_to_integer(text, &integer)) ||
+        (option->type == OPTION_HANDLE && read_handle(text, &integer)))
+        return cJSON_CreateNumber((double)integer);
+    if (option->type == OPTION_REAL && text_to_real(text, &real))
+        return cJSON_CreateNumber(real);
+    error_set(error, ERR_INVALID_ARGUMENTS, "Cannot parse argument '%s' for '%s%s': expected %s.", text, dashes(option),
+              option->name, expectation(option));
+    return NULL;
+}
+
+/* Case is ignored, and a dash may be typed as an underscore or left out. */
+static bool spells(const char *typed, const char *word, size_t length)
+{
+    for (const char *end = word + length; word < end; word++) {
+        if (*word == '-')
+            typed += *typed == '-' || *typed == '_';
+        else if (tolower((unsigned char)*typed++) != *word)
+            return false;
+    }
+    return !*typed;
+}
+
+static bool check_word(const struct option *option, cJSON *value, struct error *error)
+{
+    for (const char *word = option->words; *word;) {
+        size_t length = strcspn(word, "|");
+        if (spells(value->valuestring, word, length)) {
+            char *spelling = text_format("%.*s", (int)length, word);
+            if (!text_equal(spelling, value->valuestring))
+                cJSON_SetValuestring(value, spelling);
+            free(spelling);
+            return true;
+        }
+        word += length + (word[length] == '|');
+    }
+    return error_set(error, ERR_INVALID_ARGUMENTS, "Invalid %s%s '%s'. Use one of: %s.", dashes(option), option->name,
+                     value->valuestring, option->words);
+}
+
+static bool has_type(const struct option *option, const cJSON *value)
+{
+    const cJSON *item;
+    switch (option->type) {
+    case OPTION_FLAG:
+        return cJSON_IsBool(value);
+    case OPTION_TEXT:
+    case OPTION_WORD:
+        return cJSON_IsString(value);
+    case OPTION_REAL:
+        return cJSON_IsNumber(value);
+    case OPTION_LIST:
+        cJSON_ArrayForEach (item, value)
+            if (!cJSON_IsString(item))
+                return false;
+        return cJSON_IsArray(value) && value->child;
+    default:
+        return cJSON_IsNumber(value) && value->valuedouble == floor(value->valuedouble);
+    }
+}
+
+static bool check_value(const struct option *option, cJSON *value, struct error *error)
+{
+    if (!has_type(option, value))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be %s.", dashes(option), option->name,
+                         expectation(option));
+    if (option->type == OPTION_WORD)
+        return check_word(option, value, error);
+    double max = option->type == OPTION_HANDLE ? UINT32_MAX : option->max;
+    if (cJSON_IsNumber(value) && !(value->valuedouble >= option->min && value->valuedouble <= max))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be between %.0f and %.0f.", dashes(option),
+                         option->name, option->min, max);
+    return true;
+}
+
+static const struct option *option_with_key(const struct verb *verb, const char *wanted)
+{
+    char key[OPTION_KEY_SIZE];
+    const struct option *option;
+    for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++)
+        if (option->name[0] == wanted[0] && text_equal(option_key(option, key), wanted))
+            break;
+    return option;
+}
+
+static bool check_members(const struct verb *verb, const cJSON *args, bool from_pipe, struct error *error)
+{
+    cJSON *value;
+    cJSON_ArrayForEach (value, args) {
+        const struct option *option = option_with_key(verb, value->string);
+        if (!option || (from_pipe && (option->traits & OPTION_LOCAL)))
+            return error_set(error, ERR_INVALID_ARGUMENTS, "'%s' takes no argument '%s'.", verb->name, value->string);
+        if (json_get(args, value->string) != value)
+            return error_set(error, ERR_INVALID_ARGUMENTS, "'%s' is given twice.", value->string);
+        if (!check_value(option, value, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_target(const struct verb *verb, const cJSON *args, struct error *error)
+{
+    if ((verb->traits & VERB_APP) && text_blank(json_text(args, "app")) && json_integer(args, "window") <= 0) {
+        error_set(error, ERR_MISSING_APP, "Target app required. Use --app <name|title|PID> or --window <HWND>.");
+        return error_hint(error, "Run 'winapp-ui list-windows' to see what is open.");
+    }
+    bool needs_element =
+        (verb->traits & VERB_SELECTOR) || (json_has(args, "root") && !(verb->traits & VERB_ROOT_ALONE));
+    if (needs_element && !check_names_element(args)) {
+        error_set(error, ERR_MISSING_SELECTOR, "A selector is required. Usage: winapp-ui %s <selector> -a <app>",
+                  verb->name);
+        return error_hint(error, "Run 'winapp-ui inspect' or 'winapp-ui search' to find one.");
+    }
+    return true;
+}
+
+static bool check_rules(const struct verb *verb, const cJSON *args, bool from_pipe, struct error *error)
+{
+    char key[OPTION_KEY_SIZE];
+    for (size_t i = 0; i < VERB_MAX_OPTIONS; i++) {
+        const struct option *option = &verb->options[i];
+        bool needed = (option->traits & OPTION_REQUIRED) && !(from_pipe && (option->traits & OPTION_LOCAL));
+        if (needed && !json_has(args, option_key(option, key))) {
+            error_set(error, ERR_INVALID_ARGUMENTS, "'%s' needs its %s%s argument.", verb->name, dashes(option),
+                      option->name);
+            return error_hint(error, "For example: winapp-ui %s", verb->example);
+        }
+    }
+    const char *type = json_text(args, "type");
+    if (type && !control_type_from_name(type)) {
+        error_set(error, ERR_INVALID_ARGUMENTS, "'%s' is not a control type.", type);
+        return error_hint(error, "Use a type that inspect shows, such as Button, Edit or ListItem.");
+    }
+    if (json_has(args, "root") && text_blank(json_text(args, "root")))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "--root needs a selector.");
+    return !verb->check || verb->check(args, error);
+}
+
+bool arguments_check_owner(const char *owner, struct error *error)
+{
+    if (!text_blank(owner) && text_utf16_length(owner) <= OWNER_MAX_LENGTH)
+        return true;
+    error_set(error, ERR_INVALID_OWNER, "The owner id is blank, is not valid Unicode, or is over %d characters long.",
+              OWNER_MAX_LENGTH);
+    return error_hint(error, "Give --owner or WINAPP_UI_OWNER_ID a short name, such as agent-1.");
+}
+
+bool arguments_validate(const struct verb *verb, cJSON *args, bool from_pipe, struct error *error)
+{
+    if (!cJSON_IsObject(args))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "The arguments must be a JSON object.");
+    bool values_first = verb->traits & VERB_VALUES_FIRST;
+    return (values_first || check_target(verb, args, error)) && check_members(verb, args, from_pipe, error) &&
+           check_rules(verb, args, from_pipe, error) && (!values_first || check_target(verb, args, error)) &&
+           (!json_has(args, "owner") || arguments_check_owner(json_text(args, "owner"), error));
+}
+
+void arguments_add_defaults(const struct verb *verb, cJSON *args)
+{
+    char key[OPTION_KEY_SIZE];
+    struct error unused;
+    const struct option *option;
+    for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++)
+        if (option->fallback && !json_has(args, option_key(option, key)))
+            json_set(args, key, argument_from_text(option, option->fallback, &unused));
+}
+
+cJSON *arguments_for_pipe(const struct verb *verb, const cJSON *args)
+{
+    char key[OPTION_KEY_SIZE];
+    const struct option *option;
+    cJSON *copy = json_copy(args);
+    for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++)
+        if (option->traits & OPTION_LOCAL)
+            json_remove(copy, option_key(option, key));
+    return copy;
+}

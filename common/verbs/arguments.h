@@ -1,0 +1,21 @@
+/* A verb's arguments as a JSON object, checked against its row on both sides of the pipe. */
+#pragma once
+
+#include "common/base/json.h"
+#include "common/verbs/verb.h"
+
+enum {
+    OWNER_MAX_LENGTH = 256
+};
+
+/* A value as typed on a command line. */
+cJSON *argument_from_text(const struct option *option, const char *text, struct error *error);
+
+/* Also respells words, such as "Send_Input", as the table has them. `from_pipe` arguments have no local options. */
+bool arguments_validate(const struct verb *verb, cJSON *args, bool from_pipe, struct error *error);
+bool arguments_check_owner(const char *owner, struct error *error);
+
+void arguments_add_defaults(const struct verb *verb, cJSON *args);
+
+/* A copy without the options that stay in the client. */
+cJSON *arguments_for_pipe(const struct verb *verb, const cJSON *args);

@@ -1,0 +1,126 @@
+/* A verb's row. Parsing, validation on both sides of the pipe, scheduling, help, schemas and MCP tools all read it. */
+#pragma once
+
+#include "common/base/error.h"
+
+#include <cjson/cJSON.h>
+#include <stdint.h>
+
+/* In rising strength. */
+enum verb_mode {
+    MODE_NONE, /* takes no part in turns */
+    MODE_OBSERVE,
+    MODE_SHARED,
+    MODE_EXCLUSIVE
+};
+
+enum option_type {
+    OPTION_FLAG,
+    OPTION_TEXT,
+    OPTION_INTEGER,
+    OPTION_REAL,
+    OPTION_WORD,   /* one of `words` */
+    OPTION_HANDLE, /* decimal, or hexadecimal after 0x */
+    OPTION_LIST    /* text that may repeat */
+};
+
+enum option_trait {
+    OPTION_POSITIONAL = 1 << 0,
+    OPTION_REQUIRED = 1 << 1,
+    OPTION_LOCAL = 1 << 2,        /* the client acts on it, and never sends it */
+    OPTION_DURATION = 1 << 3,     /* milliseconds that the caller asked for, which extend the deadline */
+    OPTION_EXCLUSIVE = 1 << 4,    /* giving it makes the command DesktopExclusive */
+    OPTION_FROM_STDIN = 1 << 5,   /* --stdin supplies it */
+    OPTION_NO_MCP = 1 << 6,       /* left out of the MCP tool list, which is sent to a model on every turn */
+    OPTION_READS_STDIN = 1 << 7,  /* the flag that fills the OPTION_FROM_STDIN option */
+    OPTION_TYPED = 1 << 8,        /* text to type: its length extends the deadline, and from --stdin it is not echoed */
+    OPTION_AFTER_FILTER = 1 << 9, /* gets a lone argument when a filter stands in for the selector */
+    OPTION_PINS_WORKER = 1 << 10, /* starts with the generation of the only worker that can run the command */
+    OPTION_PROGRAM = 1 << 11,     /* a command line, which the client starts when the worker asks */
+    OPTION_TIME_LIMIT = 1 << 12,  /* without it, or at 0, the command runs until it is stopped */
+    OPTION_LIVE = 1 << 13,        /* giving it makes the command a live view, as VERB_LIVE does */
+    OPTION_HISTORY = 1 << 14,     /* how many past entries a live view starts with */
+    OPTION_OTHER_SESSION = 1 << 15 /* giving it addresses the brokers of other sessions */
+};
+
+struct option {
+    const char *name; /* as typed after "--"; its JSON key is the camelCase form */
+    enum option_type type;
+    const char *help;
+    char alias;
+    unsigned traits;
+    const char *fallback; /* the default, spelled as on the command line */
+    double min, max;
+    const char *words; /* "up|down" */
+};
+
+enum verb_trait {
+    VERB_APP = 1 << 0,            /* needs --app or --window */
+    VERB_SELECTOR = 1 << 1,       /* needs a selector, or --type or --class-name in its place */
+    VERB_FILTERS = 1 << 2,        /* takes --root, --type and --class-name */
+    VERB_MUTATES = 1 << 3,        /* may change an application, and reports `outcome` */
+    VERB_CAPTURES = 1 << 4,       /* works on a window that does not respond */
+    VERB_RECORDS = 1 << 5,        /* has a worker of its own, and no deadline */
+    VERB_NEVER_REPEATED = 1 << 6, /* the store hears of it before a worker does, and it is dispatched once */
+    VERB_OPERATOR = 1 << 7,       /* starts no broker */
+    VERB_NO_MCP = 1 << 8,
+    VERB_VALUES_FIRST = 1 << 9,     /* its values are checked before its app and selector */
+    VERB_ROOT_ALONE = 1 << 10,      /* --root needs no selector beside it */
+    VERB_LEAVES_SNAPSHOT = 1 << 11, /* its worker is then the last to make room for another */
+    VERB_ENDS_TURN = 1 << 12,       /* has an owner, though it takes no turn */
+    VERB_RUNS_STEPS = 1 << 13,      /* over MCP, its arguments are other tools' calls */
+    VERB_LIVE = 1 << 14,            /* shows events as they come until it is cancelled, and has no result */
+    VERB_ANY_SESSION = 1 << 15,     /* open to an administrator from another session */
+    VERB_STOPS_BROKER = 1 << 16,    /* works across protocol versions, and returns once the broker has gone */
+    VERB_RELEASES_INPUT = 1 << 17   /* lets go of what a lost command left pressed */
+};
+
+/* How the client shows a result as text. */
+enum verb_view {
+    VIEW_LINES, /* the handler has sent the lines */
+    VIEW_STATUS,
+    VIEW_JOURNAL,
+    VIEW_STATISTICS,
+    VIEW_TRACE
+};
+
+enum {
+    VERB_MAX_OPTIONS = 11,
+    OPTION_KEY_SIZE = 32
+};
+
+struct verb {
+    const char *name; /* one word, or "broker WORD" */
+    const char *alias;
+    enum verb_mode mode;
+    unsigned traits;
+    enum verb_view view;
+    const char *array_name; /* of a result that is a bare array, where an object must hold it */
+    const char *help;
+    const char *example;
+    bool (*check)(const cJSON *args, struct error *error); /* rules between options; sees only those given */
+    struct option options[VERB_MAX_OPTIONS];
+};
+
+/* The verb's own options, then those that its traits bring. NULL past the last. */
+const struct option *verb_option(const struct verb *verb, size_t index);
+
+const char *option_key(const struct option *option, char key[OPTION_KEY_SIZE]);
+
+/* The first of the verb's own options that has this trait, or NULL. */
+const struct option *verb_option_with(const struct verb *verb, enum option_trait trait);
+
+/* The value given for one of the verb's own options that has this trait, or NULL. A false flag is not given. */
+const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_trait trait);
+
+bool verb_has_owner(const struct verb *verb);
+bool verb_is_live(const struct verb *verb, const cJSON *args);
+bool verb_runs_until_stopped(const struct verb *verb, const cJSON *args);
+
+/* The weakest mode that these arguments may run in. */
+enum verb_mode verb_mode(const struct verb *verb, const cJSON *args);
+const char *verb_mode_name(enum verb_mode mode);
+bool verb_mode_from_name(const char *name, enum verb_mode *mode);
+
+/* The milliseconds that the caller asked the verb to take. */
+int64_t verb_duration(const struct verb *verb, const cJSON *args);

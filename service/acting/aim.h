@@ -1,0 +1,50 @@
+/* Where real input is to land, and every guard between that wish and the input. Call inside the desktop section. */
+#pragma once
+
+#include "common/grammar/points.h"
+#include "service/worker/call.h"
+
+struct aim {
+    struct element *element; /* NULL for a bare point */
+    HWND window;             /* top-level */
+    struct point at;
+    bool to_press;
+    int64_t seen; /* when the element's place was read */
+};
+
+/* `point` is "x,y"; if that is NULL, the element that `selector` and the filters name. */
+bool aim_resolve(struct call *call, const char *selector, const char *point, struct aim *aim);
+
+/* Refuses a window that Windows would silently keep our input from. */
+bool aim_check_rank(struct call *call, HWND window);
+
+/* Checks the desktop and the window's rank, and brings it to the front. */
+bool aim_take_foreground(struct call *call, HWND window);
+
+/*
+ * Takes the foreground, waits until the element stands still, and finds a point that is the element's own, in
+ * whichever window draws it. With `with_cursor` the cursor is there all the while, since arriving can move things.
+ */
+bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor);
+
+/* The end of a drag may be anywhere on a monitor, unless it names an element: then that must be under it. */
+bool aim_confirm_drop(struct call *call, struct aim *aim);
+
+/* Keeps the next press from making a double click with this one. */
+void aim_note_press(const struct aim *aim);
+
+/* call_commit(), after which a failure that sent nothing still counts as refused. */
+bool aim_commit(struct call *call);
+bool aim_sent(struct call *call, bool sent);
+
+/* Lets the application work through the input before the turn can pass to someone else. */
+void aim_settle(HWND window);
+
+/* Lets a WPF window do the work that it has put off. Follow it with aim_settle(). */
+void aim_await_dispatcher(HWND window);
+
+/* The element's slug, or the point. */
+const char *aim_name(struct call *call, const struct aim *aim);
+
+/* Adds to the result's `warnings`, and prints it. */
+void aim_warn(struct call *call, const char *text);

@@ -1,0 +1,145 @@
+#include "service/acting/dialogs.h"
+
+#include "common/base/text.h"
+#include "common/win/clock.h"
+#include "service/elements/walk.h"
+#include "service/finding/reader.h"
+
+#include <stdlib.h>
+
+enum {
+    SMALL_DIALOG = 48, /* elements */
+    SUMMARY_MS = 1000,
+    SUMMARY_LINE_LENGTH = 300,
+    SHOWING_MS = 1500,
+    SHOWING_POLL_MS = 5
+};
+
+/* False for a window that is too large to sum up, or that cannot be read. */
+static bool read_small_dialog(struct call *call, HWND window, struct element_list *elements)
+{
+    struct error unread;
+    /* While a provider call waits for the dialog, UI Automation may serve nobody else in that process. */
+    bool by_messages = call->retire || window_has_class(window, L"#32770");
+    bool has_own_controls = !toolkit_is_windowless(toolkit_of(window));
+    struct provider *provider = by_messages && has_own_controls ? reader_win32(call) : reader_provider(call, NULL);
+    if (!provider)
+        return false;
+    int64_t deadline = provider->deadline;
+    provider->deadline = clock_now() + SUMMARY_MS;
+    struct walk walk = {.max_depth = WALK_MAX_DEPTH,
+                        .max_elements = SMALL_DIALOG,
+                        .until = provider->deadline,
+                        .owner = &call->kept,
+                        .cancel_event = call->cancel_event};
+    struct element *root = reader_keep(call, provider->ops->from_window(provider, window, &unread));
+    bool read = root ? walk_run(&walk, root, walk_collect, elements, &unread) : false;
+    walk_end(&walk);
+    provider->deadline = deadline;
+    return read && !walk_missed_some(walk.cut);
+}
+
+static void sum_up(struct call *call, HWND window, cJSON *json, struct buffer *line)
+{
+    struct element_list elements = {0};
+    struct buffer text = {0}, captions = {0};
+    cJSON *buttons = cJSON_CreateArray();
+    bool is_small = read_small_dialog(call, window, &elements);
+    for (size_t i = 1; is_small && i < elements.count; i++) {
+        const struct element *element = elements.items[i];
+        if (!*element->name || element->in_title_bar || element->offscreen)
+            continue;
+        int outer = element->parent->type;
+        if (element->type == CONTROL_BUTTON && outer != CONTROL_COMBO_BOX && outer != CONTROL_SCROLL_BAR) {
+            cJSON_AddItemToArray(buttons, cJSON_CreateString(element->name));
+            buffer_printf(&captions, "%s\"%s\"", captions.size ? ", " : "", call_one_line(call, element->name));
+        } else if (element->type == CONTROL_TEXT && outer != CONTROL_TEXT && !control_type(outer)->interactive) {
+            buffer_printf(&text, "%s%s", text.size ? "\n" : "", element->name);
+        }
+    }
+    if (text.size) {
+        json_set_text(json, "text", text.data);
+        buffer_add(line, ". It says \"");
+        text_add_line(line, text.data, SUMMARY_LINE_LENGTH);
+        buffer_add(line, "\"");
+    }
+    if (captions.size) {
+        json_set(json, "buttons", json_copy(buttons));
+        buffer_printf(line, ". Buttons: %s", captions.data);
+    }
+    cJSON_Delete(buttons);
+    buffer_free(&text);
+    buffer_free(&captions);
+    free((void *)elements.items);
+}
+
+const char *dialogs_describe(struct call *call, HWND window, const char *member)
+{
+    struct buffer line = {0};
+    const char *title = call_own(call, window_title(window));
+    const char *label = window_is_transient(window) ? "popup" : window_label(window);
+    cJSON *json = json_set(call->result, member, cJSON_CreateObject());
+    json_set_handle(json, "hwnd", window);
+    json_set_filled(json, "title", title);
+    json_set_text(json, "label", label);
+    buffer_printf(&line, "HWND %lu: \"%s\" (%s)", HandleToULong(window), call_one_line(call, title), label);
+    if (!window_is_transient(window))
+        sum_up(call, window, json, &line);
+    return call_own(call, buffer_take(&line));
+}
+
+bool dialogs_check_clear(struct call *call, HWND window)
+{
+    HWND dialog = window_blocking_dialog(window);
+    if (!dialog)
+        return true;
+    const char *description = dialogs_describe(call, dialog, "blockedBy");
+    error_set(&call->error, ERR_BLOCKED_BY_DIALOG, "The window is disabled and takes no input; it waits for %s.",
+              description);
+    return error_hint(&call->error, "Answer that dialog first; aim at it with -w %lu.", HandleToULong(dialog));
+}
+
+void dialogs_watch(struct call *call)
+{
+    window_list_free(&call->earlier_windows);
+    call->earlier_windows = windows_beside(NULL, call->target.process.pid);
+    call->watches_windows = true;
+}
+
+static bool is_decoration(HWND window)
+{
+    return window_has_class(window, L"tooltips_class32") || window_has_class(window, L"SysShadow") ||
+           (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TRANSPARENT) || window_area(window) == 0;
+}
+
+HWND dialogs_opened(const struct call *call)
+{
+    struct window_list now = windows_beside(NULL, call->target.process.pid);
+    HWND opened = NULL;
+    for (size_t i = 0; call->watches_windows && i < now.count; i++) {
+        HWND window = now.items[i];
+        bool is_new = !window_list_has(&call->earlier_windows, window) && !is_decoration(window);
+        if (is_new && (!opened || window_is_transient(opened)))
+            opened = window;
+    }
+    window_list_free(&now);
+    return opened;
+}
+
+/* A modal dialog disables its owner some time before it shows. */
+static bool dialog_is_coming(const struct call *call)
+{
+    HWND window = call->target.window;
+    return IsWindowVisible(window) && !IsWindowEnabled(window) && !window_blocking_dialog(window);
+}
+
+void dialogs_report_opened(struct call *call)
+{
+    if (!call->watches_windows || !call_committed(call))
+        return;
+    for (int64_t until = clock_now() + SHOWING_MS; dialog_is_coming(call) && clock_now() < until;)
+        Sleep(SHOWING_POLL_MS);
+    HWND opened = dialogs_opened(call);
+    if (opened)
+        call_note(call, "It opened %s", dialogs_describe(call, opened, "openedWindow"));
+}

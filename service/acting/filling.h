@@ -1,0 +1,6 @@
+#pragma once
+
+#include "service/acting/person.h"
+
+/* Enters a text, a number, a date, a choice or a check mark, as a person would. */
+enum outcome filling_set(struct person *person, struct element *element, const char *text);

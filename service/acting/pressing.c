@@ -1,0 +1,186 @@
+/* invoke. */
+#include "service/acting/pressing.h"
+
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "service/finding/lookup.h"
+#include "service/finding/reader.h"
+#include "service/worker/handlers.h"
+
+enum {
+    LEVELS_UP_TO_COMBO = 3
+};
+
+static const struct invocation {
+    const char *word, *pattern_name;
+    enum pattern pattern;
+    enum action action;
+} invocations[] = {
+    {"invoke", "InvokePattern", PATTERN_INVOKE, ACTION_INVOKE},
+    {"toggle", "TogglePattern", PATTERN_TOGGLE, ACTION_TOGGLE},
+    {"select", "SelectionItemPattern", PATTERN_SELECTION_ITEM, ACTION_SELECT},
+    {"expand", "ExpandCollapsePattern", PATTERN_EXPAND, ACTION_EXPAND},
+    {"collapse", "ExpandCollapsePattern", PATTERN_EXPAND, ACTION_COLLAPSE},
+    {"toggle-on", "TogglePattern", PATTERN_TOGGLE, ACTION_TOGGLE},
+    {"toggle-off", "TogglePattern", PATTERN_TOGGLE, ACTION_TOGGLE},
+};
+
+static size_t place_among_siblings(const struct element *item)
+{
+    size_t place = 0;
+    for (size_t i = 0; item->parent->children.items[i] != item; i++)
+        place += item->parent->children.items[i]->type == CONTROL_LIST_ITEM;
+    return place;
+}
+
+enum outcome pressing_pick(struct person *person, struct element *combo, struct element *item)
+{
+    struct call *call = person->call;
+    bool is_open = combo->expand == EXPAND_EXPANDED;
+    bool approached =
+        is_open ? person_turn_to(person, combo) : person_approach(person, combo, ACTION_SELECT, WAY_PATTERN);
+    if (!approached)
+        return OUTCOME_REFUSED;
+    /* Only a classic box's own notifications tell its application that a choice was committed. */
+    if (way_for(combo, ACTION_SET_VALUE, false) == WAY_MESSAGES && combo->provider != reader_win32(call) &&
+        item->parent->children.count) {
+        struct action_request choose = {
+            .action = ACTION_CHOOSE, .text = item->name, .number = (double)place_among_siblings(item)};
+        return action_perform(call, combo, &choose, WAY_MESSAGES);
+    }
+    enum outcome outcome = action_perform(call, item, &(struct action_request){.action = ACTION_SELECT}, WAY_PATTERN);
+    struct error closed_already;
+    if (outcome == OUTCOME_REFUSED || call->retire || !element_refresh(combo, &closed_already))
+        return outcome;
+    if (combo->expand == EXPAND_EXPANDED)
+        element_act(combo, &(struct action_request){.action = ACTION_COLLAPSE}, &closed_already);
+    return outcome;
+}
+
+enum outcome pressing_do(struct person *person, struct element *element, enum action action)
+{
+    struct call *call = person->call;
+    struct element *combo = NULL;
+    bool may_be_a_choice = element->type == CONTROL_LIST_ITEM && (action == ACTION_SELECT || action == ACTION_INVOKE);
+    if (may_be_a_choice && !lookup_ancestor(call, element, CONTROL_COMBO_BOX, LEVELS_UP_TO_COMBO, &combo))
+        return OUTCOME_REFUSED;
+    if (!action_check_usable(call, combo && element->enabled ? combo : element))
+        return OUTCOME_REFUSED;
+    if (combo)
+        return pressing_pick(person, combo, element);
+
+    enum way way = way_for(element, action, person->in_background);
+    bool was_selected = element->selected, had_focus = element->focused;
+    if (!person_approach(person, element, action, way))
+        return OUTCOME_REFUSED;
+    /* The focus alone selects a tab or a tree node, and clicks a classic radio button. */
+    bool clicked_by_focus = element->type == CONTROL_RADIO_BUTTON && element->handle && !had_focus && element->focused;
+    if (action == ACTION_SELECT && element->selected && (!was_selected || clicked_by_focus))
+        return OUTCOME_VERIFIED;
+    return action_perform(call, element, &(struct action_request){.action = action}, way);
+}
+
+enum outcome pressing_toggle_to(struct person *person, struct element *element, enum toggle_state wanted)
+{
+    enum outcome outcome = OUTCOME_VERIFIED;
+    for (int step = 0; outcome == OUTCOME_VERIFIED && element->toggle != wanted; step++) {
+        if (step == 2) {
+            error_set(&person->call->error, ERR_OUTCOME_UNKNOWN, "%s was toggled twice, and never reached that state.",
+                      element_slug(element));
+            return OUTCOME_UNKNOWN;
+        }
+        outcome = pressing_do(person, element, ACTION_TOGGLE);
+        if (step > 0 && outcome == OUTCOME_REFUSED)
+            outcome = OUTCOME_UNKNOWN;
+    }
+    return outcome;
+}
+
+static const struct invocation *invocation_named(const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(invocations); i++)
+        if (text_equal(invocations[i].word, word))
+            return &invocations[i];
+    return NULL;
+}
+
+static const struct invocation *invocation_of(enum action action)
+{
+    const struct invocation *invocation = invocations;
+    while (invocation->action != action)
+        invocation++;
+    return invocation;
+}
+
+static enum outcome fail_unsupported(struct call *call, struct element *element, const char *what)
+{
+    error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "Element %s (%s) does not support %s.", element_slug(element),
+              control_type(element->type)->name, what);
+    error_hint(&call->error, "Use 'click' to press it with the mouse.");
+    return OUTCOME_REFUSED;
+}
+
+static enum outcome do_as_asked(struct person *person, struct element *element, const struct invocation *asked)
+{
+    if (!(element->patterns & asked->pattern))
+        return fail_unsupported(person->call, element, call_own(person->call, text_format("'%s'", asked->word)));
+    if (!text_starts_with(asked->word, "toggle-"))
+        return pressing_do(person, element, asked->action);
+    if (!action_check_usable(person->call, element))
+        return OUTCOME_REFUSED;
+    return pressing_toggle_to(person, element, text_equal(asked->word, "toggle-on") ? TOGGLE_ON : TOGGLE_OFF);
+}
+
+static enum outcome press(struct person *person, struct element *element, const struct invocation **used)
+{
+    const struct error *error = &person->call->error;
+    enum action actions[WAY_MAX_PRESSES];
+    size_t count = way_presses(element, actions);
+    enum outcome outcome = fail_unsupported(person->call, element, "any invoke pattern");
+    for (size_t i = 0; i < count; i++) {
+        *used = invocation_of(actions[i]);
+        outcome = pressing_do(person, element, actions[i]);
+        if (outcome != OUTCOME_REFUSED || (error->code != ERR_PATTERN_UNSUPPORTED && error->code != ERR_ACTION_REFUSED))
+            break;
+    }
+    return outcome;
+}
+
+bool handle_invoke(struct call *call)
+{
+    const char *word = json_text(call->args, "action");
+    const struct invocation *used = invocation_named(word);
+    if (!call_enter_desktop(call))
+        return false;
+    struct element *ancestor = NULL;
+    struct element *named =
+        lookup_element(call, json_text(call->args, "selector"), used ? (enum purpose)used->pattern : PURPOSE_PRESS);
+    if (!named)
+        return false;
+    bool is_caption =
+        !used && (!(named->patterns & PATTERNS_INVOKABLE) || (named->type == CONTROL_TEXT && named->in_rows));
+    if (is_caption && !lookup_invokable_ancestor(call, named, &ancestor))
+        return false;
+
+    /* The action may rename the element, and the result names it as it was. */
+    struct element *element = ancestor ? ancestor : named;
+    const char *id = call_own(call, text_copy(element_slug(element))), *name = call_one_line(call, element->name);
+    struct person person = person_for(call);
+    if (!person_conclude(&person, used ? do_as_asked(&person, element, used) : press(&person, element, &used)))
+        return false;
+
+    const char *performed = used->action == ACTION_TOGGLE ? "toggle" : used->word;
+    json_set_text(call->result, "elementId", id);
+    json_set_text(call->result, "pattern", used->pattern_name);
+    json_set_handle(call->result, "hwnd", call->target.window);
+    json_set_text(call->result, "requestedAction", word ? word : "auto");
+    json_set_text(call->result, "performedAction", call_committed(call) ? performed : "none");
+    if (ancestor)
+        call_note(call, "Invoked ancestor %s \"%s\" via %s (matched text element was not invokable)", id, name,
+                  used->pattern_name);
+    else if (call_committed(call))
+        call_note(call, "Invoked %s via %s", id, used->pattern_name);
+    else
+        call_note(call, "%s was in that state already", id);
+    return true;
+}

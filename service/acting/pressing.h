@@ -1,0 +1,12 @@
+#pragma once
+
+#include "service/acting/person.h"
+
+/* Invokes, toggles, selects, expands or collapses, as a person would. */
+enum outcome pressing_do(struct person *person, struct element *element, enum action action);
+
+/* A three-state box may need two steps, through `indeterminate`. Does nothing if it is in that state already. */
+enum outcome pressing_toggle_to(struct person *person, struct element *element, enum toggle_state wanted);
+
+/* Picks the item, and closes the drop-down. */
+enum outcome pressing_pick(struct person *person, struct element *combo, struct element *item);

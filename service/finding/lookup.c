@@ -1,0 +1,459 @@
+#include "service/finding/lookup.h"
+
+#include "common/base/text.h"
+#include "common/verbs/input_checks.h"
+#include "service/acting/dialogs.h"
+#include "service/elements/describe.h"
+#include "service/elements/select/labels.h"
+#include "service/elements/select/sightings.h"
+#include "service/finding/promotion.h"
+#include "service/finding/reader.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_ANCESTORS = 10,
+    LISTED_MATCHES = 5,
+    ANNOTATION_DEPTH = 64
+};
+
+struct lookup {
+    struct search search;
+    bool take_first, shown_only;
+};
+
+bool lookup_wanted(const struct call *call)
+{
+    return check_names_element(call->args);
+}
+
+static bool mutates(const struct call *call)
+{
+    return call->verb->traits & VERB_MUTATES;
+}
+
+static struct query query_for(const char *selector, unsigned purpose)
+{
+    struct query query = {.text = text_blank(selector) ? NULL : selector, .purpose = purpose};
+    if (query.text && slug_recognize(selector))
+        query.slug_identity = sightings_of_slug(selector).identity;
+    return query;
+}
+
+static struct query filtered_query(const struct call *call, const char *selector, unsigned purpose)
+{
+    struct query query = query_for(selector, purpose);
+    query.type = control_type_from_name(json_text(call->args, "type"));
+    query.class_name = json_text(call->args, "className");
+    return query;
+}
+
+static const char *spell_query(const struct query *query)
+{
+    if (query->text)
+        return query->text;
+    return query->type ? control_type(query->type)->name : query->class_name;
+}
+
+static void fail_ambiguous(struct call *call, const struct element_list *hits)
+{
+    struct buffer rows = {0};
+    for (size_t i = 0; i < hits->count && i < LISTED_MATCHES; i++) {
+        struct element *hit = hits->items[i];
+        buffer_printf(&rows, "\n  [%zu] %s", i, control_type(hit->type)->name);
+        if (*hit->name) {
+            buffer_add(&rows, " \"");
+            text_add_line(&rows, hit->name, 60);
+            buffer_add(&rows, "\"");
+        }
+        buffer_printf(&rows, " (%ld,%ld %ldx%ld)  -> %s", hit->bounds.left, hit->bounds.top,
+                      hit->bounds.right - hit->bounds.left, hit->bounds.bottom - hit->bounds.top,
+                      hit->selector ? "out of view: scroll to it first" : element_slug(hit));
+    }
+    if (hits->count > LISTED_MATCHES)
+        buffer_printf(&rows, "\n  ... and %zu more", hits->count - LISTED_MATCHES);
+    error_set(&call->error, ERR_AMBIGUOUS_SELECTOR, "Selector matched %zu elements:%s", hits->count, rows.data);
+    error_hint(&call->error, "Use one of these slugs, or narrow it with --type or --root.");
+    buffer_free(&rows);
+}
+
+static const char *advice_on(struct call *call, enum walk_cut cut)
+{
+    static const char *const advice[] = {
+        [WALK_CUT_CYCLE] = "An element contains itself, and was shown once.",
+        [WALK_CUT_VIRTUAL] = "A long list shows only the rows in view. Scroll it, or give a row's whole name.",
+        [WALK_CUT_UNREADABLE] = "The application gave an error for some elements. Try again.",
+        [WALK_CUT_DEPTH] = "The tree is deeper than the limit. Start again from its last element.",
+        [WALK_CUT_ELEMENTS] = "There are more elements than the limit. Start from a selector, or raise --max-elements.",
+        [WALK_CUT_TIME] = "The tree took too long to read. Start from a selector, or raise --request-timeout.",
+    };
+    if (cut != WALK_CUT_OPAQUE)
+        return advice[cut];
+    enum toolkit toolkit = toolkit_of(call->target.window);
+    const char *way_out = call->reader->uia_tried && !call->reader->uia
+                              ? "this system has none that works. Use screenshot, click --at and send-keys."
+                              : "--provider uia uses that.";
+    return call_own(call,
+                    text_format("The win32 provider cannot see into this window: %s draws its own controls, and "
+                                "shows them only to UI Automation; %s",
+                                toolkit_is_windowless(toolkit) ? toolkit_name(toolkit) : "a part of it", way_out));
+}
+
+static void fail_incomplete(struct call *call, const struct search *search, struct element *partial)
+{
+    const char *query = spell_query(&search->selection.query);
+    if (search->cut == WALK_CUT_OPAQUE || search->cut == WALK_CUT_UNREADABLE) {
+        error_set(&call->error, ERR_SEARCH_INCOMPLETE, "The search for '%s' could not read the whole window.", query);
+        error_hint(&call->error, "%s", advice_on(call, search->cut));
+    } else if (walk_missed_some(search->cut)) {
+        error_set(&call->error, ERR_SEARCH_INCOMPLETE,
+                  "The search for '%s' stopped at its %s limit, short of an answer.", query,
+                  walk_cut_name(search->cut));
+        error_hint(&call->error, "Narrow it with --root, use a slug or an AutomationId, or raise --request-timeout.");
+    } else {
+        error_set(&call->error, ERR_SEARCH_INCOMPLETE,
+                  "No element found matching '%s' whole, but a list or a grid has rows that are out of view.", query);
+        error_hint(&call->error,
+                   "Scroll it, or give --root: that list, to ask it for a row, or an element outside it.");
+    }
+    if (partial)
+        error_set(&call->error, ERR_SEARCH_INCOMPLETE, "%s It is part of \"%s\": if you mean that, use %s.",
+                  call->error.message, call_one_line(call, partial->name), element_slug(partial));
+}
+
+static void fail_missing(struct call *call, const struct search *search)
+{
+    const char *query = spell_query(&search->selection.query);
+    if (walk_missed_some(search->cut) || search->rows_unknown) {
+        fail_incomplete(call, search, NULL);
+    } else if (search->selection.slug_has_namesake) {
+        error_set(&call->error, ERR_STALE_ELEMENT,
+                  "The element '%s' has been replaced: its RuntimeId hash has changed.", query);
+        error_hint(&call->error, "Run inspect again for the current slugs.");
+    } else {
+        error_set(&call->error, ERR_ELEMENT_NOT_FOUND, "No element found matching '%s'", query);
+        error_hint(&call->error, "Run inspect to see the window's elements.%s",
+                   search->cut == WALK_CUT_VIRTUAL
+                       ? " A long list finds a row that is out of view only by its whole name."
+                       : "");
+    }
+}
+
+static bool is_among_virtual_rows(const struct element *element)
+{
+    for (const struct element *above = element->parent; above; above = above->parent)
+        if (above->children_virtual)
+            return true;
+    return false;
+}
+
+/* What the search did not reach might match better, and an action must not guess. */
+static bool is_a_guess(const struct call *call, const struct search *search, const struct element *hit)
+{
+    enum rank rank = search->selection.best;
+    if (rank == RANK_PART && search->selection.query.text && is_among_virtual_rows(hit))
+        return true;
+    if (!mutates(call) || rank >= RANK_ID)
+        return false;
+    if (rank == RANK_NAME)
+        return walk_missed_some(search->controls_cut) || (walk_missed_some(search->cut) && hit->offscreen);
+    return walk_missed_some(search->cut) || (search->rows_unknown && search->selection.query.text);
+}
+
+static void drop_hidden(struct element_list *hits)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < hits->count; i++)
+        if (!element_hidden(hits->items[i]))
+            hits->items[kept++] = hits->items[i];
+    hits->count = kept;
+}
+
+static struct element *choose(struct call *call, const struct lookup *lookup, struct element_list *hits)
+{
+    const struct search *search = &lookup->search;
+    enum rank rank = search->selection.best;
+    if (lookup->shown_only)
+        drop_hidden(hits);
+    select_narrow(&search->selection.query, hits);
+    /* `winapp ui` reads the first bearer of an AutomationId. */
+    bool first_will_do = lookup->take_first || (rank == RANK_ID && !mutates(call));
+    if (!hits->count) {
+        fail_missing(call, search);
+    } else if (hits->count > 1 && (!first_will_do || rank == RANK_SLUG)) {
+        fail_ambiguous(call, hits);
+    } else if (rank == RANK_RENAMED_SLUG && mutates(call)) {
+        error_set(&call->error, ERR_STALE_ELEMENT, "The element '%s' has been renamed or replaced.",
+                  search->selection.query.text);
+        error_hint(&call->error, "If you mean \"%s\", use %s.", call_one_line(call, hits->items[0]->name),
+                   element_slug(hits->items[0]));
+    } else if (is_a_guess(call, search, hits->items[0])) {
+        fail_incomplete(call, search, rank == RANK_PART ? hits->items[0] : NULL);
+    } else {
+        if (hits->count > 1 && !lookup->take_first)
+            call_warn(call, "%zu elements have that AutomationId. This is the first.", hits->count);
+        return hits->items[0];
+    }
+    return NULL;
+}
+
+static bool is_in_drop_down(const struct element *element)
+{
+    for (const struct element *above = element->parent; above; above = above->parent)
+        if (above->type == CONTROL_COMBO_BOX)
+            return true;
+    return false;
+}
+
+static struct element *resolve(struct call *call, struct lookup *lookup, struct element *scope)
+{
+    struct search *search = &lookup->search;
+    const struct query *query = &search->selection.query;
+    bool memorable = query->text && !scope && !query->type && !query->class_name;
+    struct element *element = memorable ? reader_recall(call, query->text) : NULL;
+    if (element)
+        return element;
+    struct element_list hits = {0};
+    bool searched = search_run(call, scope, search);
+    if (searched)
+        searched = search_hits(call, search, search->selection.best, &hits);
+    bool is_sole = hits.count == 1 && search->selection.best >= RANK_ID && !walk_missed_some(search->cut);
+    if (searched)
+        element = choose(call, lookup, &hits);
+    if (searched && !element)
+        error_selector(&call->error, spell_query(query));
+    if (element && query->text)
+        sightings_note_name(query->text, (struct sighting){element->identity, element->in_rows});
+    if (element && memorable && is_sole && element->window == call->target.window && !is_in_drop_down(element))
+        reader_remember(call, query->text, element);
+    free((void *)hits.items);
+    search_free(search);
+    return element;
+}
+
+static bool find_scope(struct call *call, struct element **scope)
+{
+    const char *root = json_text(call->args, "root");
+    *scope = NULL;
+    if (!reader_provider(call, NULL))
+        return false;
+    if (!root)
+        return true;
+    struct lookup lookup = {.search.selection.query = query_for(root, PURPOSE_LOOK)};
+    *scope = resolve(call, &lookup, NULL);
+    return *scope != NULL;
+}
+
+/* This only scrolls, so a later failure still leaves the action itself refused. */
+static bool realize(struct call *call, struct element *element)
+{
+    if (!(element->patterns & PATTERN_VIRTUALIZED))
+        return true;
+    if (element_act(element, &(struct action_request){.action = ACTION_REALIZE}, &call->error) != DELIVERY_DONE)
+        return false;
+    return element_refresh(element, &call->error);
+}
+
+static struct element *make_ready(struct call *call, struct element *element)
+{
+    if (!element || !element_read_state(element, &call->error))
+        return NULL;
+    if (!mutates(call))
+        return element;
+    if (!dialogs_check_clear(call, element->window))
+        return NULL;
+    return realize(call, element) ? element : NULL;
+}
+
+static struct element *look_up(struct call *call, struct lookup *lookup)
+{
+    const struct query *query = &lookup->search.selection.query;
+    struct element *scope;
+    if (!find_scope(call, &scope))
+        return NULL;
+    if (!query->text && !query->type && !query->class_name && scope)
+        return make_ready(call, scope);
+    return make_ready(call, resolve(call, lookup, scope));
+}
+
+struct element *lookup_element(struct call *call, const char *selector, enum purpose purpose)
+{
+    return look_up(call, &(struct lookup){.search.selection.query = filtered_query(call, selector, purpose)});
+}
+
+struct element *lookup_first(struct call *call, const char *selector)
+{
+    struct lookup lookup = {.search.selection.query = filtered_query(call, selector, PURPOSE_LOOK)};
+    const struct query *query = &lookup.search.selection.query;
+    lookup.take_first = !query->type && !query->class_name && !json_has(call->args, "root");
+    return look_up(call, &lookup);
+}
+
+struct element *lookup_shown(struct call *call, const char *selector, bool any, bool expects_gone)
+{
+    struct lookup lookup = {.search.selection.query = filtered_query(call, selector, any ? PURPOSE_LOOK : PURPOSE_READ),
+                            .take_first = any,
+                            .shown_only = !json_has(call->args, "property")};
+    /* Rows that are out of view do not keep a control, such as a progress label, from being gone. */
+    if (expects_gone && !text_blank(selector)) {
+        struct sighting last = slug_recognize(selector) ? sightings_of_slug(selector) : sightings_of_name(selector);
+        lookup.search.controls_only = last.identity && !last.in_rows;
+    }
+    return look_up(call, &lookup);
+}
+
+static void keep_choices(struct element_list *elements, struct element *list)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < elements->count; i++) {
+        struct element *item = elements->items[i];
+        while (item && item != list && item->type != CONTROL_LIST_ITEM)
+            item = item->parent;
+        if (item && item != list && (!kept || elements->items[kept - 1] != item))
+            elements->items[kept++] = item;
+    }
+    elements->count = kept;
+}
+
+/* An item that is bound to an object is named after the object's type, and shows its text in a child. */
+static void fail_no_choice(struct call *call, struct element *list)
+{
+    struct element_list items = {0};
+    struct walk walk = search_walk(call);
+    walk.until = 0;
+    walk_run(&walk, list, walk_collect, &items, &call->error);
+    keep_choices(&items, list);
+    for (size_t i = 0; i < items.count; i++) {
+        const struct element_list *inside = &items.items[i]->children;
+        if (inside->count == 1 && *inside->items[0]->name)
+            items.items[i] = inside->items[0];
+    }
+    describe_fail_no_choice(list, &items, &call->error);
+    walk_end(&walk);
+    free((void *)items.items);
+}
+
+struct element *lookup_choice(struct call *call, struct element *list, const char *name)
+{
+    struct element *fresh = reader_keep(call, element_copy(list, list->provider)), *choice = NULL;
+    struct search search = {.selection.query = {.text = name}, .exhaustive = true};
+    struct element_list hits = {0};
+    bool searched = search_run(call, fresh, &search);
+    if (searched)
+        searched = search_hits(call, &search, RANK_NAME, &hits);
+    keep_choices(&hits, fresh);
+    if (searched && hits.count == 1)
+        choice = make_ready(call, hits.items[0]);
+    else if (searched && hits.count)
+        fail_ambiguous(call, &hits);
+    else if (searched)
+        fail_no_choice(call, fresh);
+    free((void *)hits.items);
+    search_free(&search);
+    return choice;
+}
+
+void lookup_report_cut(struct call *call, enum walk_cut cut)
+{
+    if (!cut)
+        return;
+    const char *advice = advice_on(call, cut);
+    cJSON *truncated = json_set(call->result, "truncated", cJSON_CreateObject());
+    json_set_text(truncated, "reason", walk_cut_name(cut));
+    json_set_text(truncated, "hint", advice);
+    call_warn(call, "The result was cut (%s). %s", walk_cut_name(cut), advice);
+}
+
+bool lookup_all(struct call *call, const char *selector, size_t limit, struct element_list *matches)
+{
+    struct element *scope;
+    struct search search = {.selection.query = filtered_query(call, selector, PURPOSE_LOOK), .exhaustive = true};
+    search.selection.query.by_value = search.selection.query.text != NULL;
+    bool found = find_scope(call, &scope);
+    if (found)
+        found = search_run(call, scope, &search);
+    enum rank best = search.selection.best;
+    if (found)
+        found = search_hits(call, &search, best >= RANK_ID ? best : RANK_RENAMED_SLUG, matches);
+    if (found) {
+        drop_hidden(matches);
+        matches->count = min(matches->count, limit);
+        bool is_whole = search.cut == WALK_CUT_CYCLE || (search.cut == WALK_CUT_VIRTUAL && best >= RANK_ID);
+        lookup_report_cut(call, is_whole ? WALK_WHOLE : search.cut);
+        promote_selectors(call, matches);
+    }
+    search_free(&search);
+    return found;
+}
+
+static bool collect_interactive(void *list, struct element *element)
+{
+    if (element_interactive(element) && !element->offscreen && !IsRectEmpty(&element->bounds))
+        element_list_add(list, element);
+    return true;
+}
+
+bool lookup_interactive(struct call *call, HWND window, struct element_list *found)
+{
+    struct element *root = reader_root(call, window);
+    if (!root)
+        return false;
+    struct walk walk = search_walk(call);
+    walk.max_depth = ANNOTATION_DEPTH;
+    walk.with_state = true;
+    bool walked = walk_run(&walk, root, collect_interactive, found, &call->error);
+    walk_end(&walk);
+    if (walked) {
+        lookup_report_cut(call, walk_missed_some(walk.cut) ? walk.cut : WALK_WHOLE);
+        promote_selectors(call, found);
+    }
+    return walked;
+}
+
+bool lookup_parent(struct call *call, struct element *element, struct element **parent)
+{
+    if (!element->parent && element->handle != element->window) {
+        if (!element->provider->ops->parent(element, &element->parent, &call->error))
+            return false;
+        reader_keep(call, element->parent);
+    }
+    *parent = element->parent;
+    return !*parent || element_read_state(*parent, &call->error);
+}
+
+bool lookup_ancestor(struct call *call, struct element *element, int type, int levels, struct element **ancestor)
+{
+    *ancestor = NULL;
+    for (int level = 0; element && level < levels && !*ancestor; level++) {
+        if (!lookup_parent(call, element, &element))
+            return false;
+        if (element && element->type == type)
+            *ancestor = element;
+    }
+    return true;
+}
+
+/* A WPF tab is the parent of its whole page, and an expander of all that it shows (TabItemAutomationPeer.cs). */
+static bool is_caption_of(const struct element *outer, const struct element *inner)
+{
+    if (outer->type == CONTROL_GROUP && !(outer->patterns & PATTERN_INVOKE))
+        return label_is_name_of(inner->name, outer);
+    return element_encloses(outer, inner);
+}
+
+bool lookup_invokable_ancestor(struct call *call, struct element *element, struct element **ancestor)
+{
+    struct element *above = element;
+    *ancestor = NULL;
+    for (int level = 0; level < MAX_ANCESTORS; level++) {
+        if (!lookup_parent(call, above, &above))
+            return false;
+        if (!above || above->handle == above->window)
+            break;
+        if (above->patterns & PATTERNS_INVOKABLE) {
+            *ancestor = is_caption_of(above, element) ? above : NULL;
+            break;
+        }
+    }
+    return true;
+}

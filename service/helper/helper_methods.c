@@ -1,0 +1,251 @@
+#include "service/helper/helper_methods.h"
+
+#include "common/base/memory.h"
+#include "common/base/text.h"
+#include "common/protocol/limits.h"
+#include "common/win/clock.h"
+#include "service/worker/handlers.h"
+#include "service/worker/jobs.h"
+
+#include <objbase.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PROTOCOL_NAME "maka.cu.windows/0"
+
+enum {
+    MAX_DEBUG_SLEEP_MS = 5000,
+    MAX_DEBUG_DELAY_MS = 3000,
+    HOST_DEADLINE_MARGIN_MS = 10000
+};
+
+cJSON *helper_describe(const struct worker *worker)
+{
+    struct error unused;
+    char *text = text_format(
+        "{\"protocol\":\"" PROTOCOL_NAME "\",\"version\":\"" WINAPP_UI_VERSION "\","
+        "\"executor\":{\"name\":\"winapp-broker\",\"language\":\"c\",\"stage\":\"" WINAPP_UI_VERSION "\"},"
+        "\"capabilities\":{\"observation\":{\"uia\":true,\"wgc\":true},"
+        "\"semanticActions\":[\"set_value\",\"click_element\"],"
+        "\"input\":{\"foreground\":false,\"globalPointer\":false,\"postMessage\":false,\"sendInput\":false},"
+        "\"capture\":{\"targetWindowWgc\":true,\"screenRect\":false},\"debugEndpoints\":%s},"
+        "\"limits\":{\"maxTreeNodes\":%d,\"maxTreeDepth\":%d,\"maxTreeMillis\":%d,\"maxResponseBytes\":%d,"
+        "\"shutdownGraceMs\":%d,\"maxSnapshots\":%d,\"snapshotLifetimeMs\":%d},"
+        "\"deadlines\":{\"handshake\":%d,\"request\":%d,\"cancelGrace\":%d},"
+        "\"generation\":\"%s\",\"signature\":\"none\",\"distributionReady\":false,\"runtime\":\"native\"}",
+        worker->debug_endpoints ? "true" : "false", SNAPSHOT_MAX_NODES, SNAPSHOT_MAX_DEPTH, SNAPSHOT_MAX_MS,
+        HELPER_MAX_REPLY, HELPER_SHUTDOWN_GRACE_MS, SNAPSHOT_LIMIT, SNAPSHOT_LIFETIME_MS, HANDSHAKE_MS / 1000,
+        REQUEST_DEADLINE_MS / 1000, CANCEL_GRACE_MS / 1000, worker->generation);
+    cJSON *result = json_parse(text, strlen(text), &unused);
+    json_set_integer(result, "pid", GetCurrentProcessId());
+    if (worker->for_broker)
+        json_set_integer(result, "brokerProtocol", PROTOCOL_VERSION);
+    free(text);
+    return result;
+}
+
+/* The protocol's errors are bare words, which go out as they are. */
+static bool fail(struct call *call, const char *word)
+{
+    return error_set(&call->error, ERR_INVALID_REQUEST, "%s", word);
+}
+
+static bool list_windows(struct call *call)
+{
+    struct window_list shown = windows_shown();
+    cJSON *windows = json_set(call->result, "windows", cJSON_CreateArray());
+    for (size_t i = 0; i < shown.count && i < HELPER_MAX_WINDOWS; i++) {
+        cJSON *item = json_add_object(windows);
+        json_set_handle(item, "hwnd", shown.items[i]);
+        json_set_integer(item, "pid", window_app_pid(shown.items[i]));
+        json_set_text(item, "title", call_own(call, window_title(shown.items[i])));
+        json_set_text(item, "className", call_own(call, window_class(shown.items[i])));
+        json_set_flag(item, "isOffscreen", IsIconic(shown.items[i]) || window_cloaked(shown.items[i]));
+    }
+    json_set_flag(call->result, "truncated", shown.count > HELPER_MAX_WINDOWS);
+    window_list_free(&shown);
+    return !call_cancelled(call);
+}
+
+static bool bind_window(struct call *call)
+{
+    if (json_integer(call->args, "hwnd") <= 0 || json_integer(call->args, "hwnd") > UINT32_MAX)
+        return fail(call, "explicit_hwnd_required");
+    if (!target_from_window(json_handle(call->args, "hwnd"), &call->target, &call->error))
+        return fail(call, "target_window_not_found");
+    if (!call->target.process.started)
+        return fail(call, "target_process_start_time_unavailable");
+    return call->target.generation || fail(call, "target_window_generation_unavailable");
+}
+
+static bool observe(struct call *call)
+{
+    if (call_cancelled(call) || !bind_window(call) || !snapshot_take(call))
+        return false;
+    APTTYPE apartment;
+    APTTYPEQUALIFIER qualifier;
+    bool multithreaded = SUCCEEDED(CoGetApartmentType(&apartment, &qualifier)) && apartment == APTTYPE_MTA;
+    json_set_text(call->result, "protocol", PROTOCOL_NAME);
+    json_set_text(call->result, "provider", call->provider->ops->name);
+    json_set_text(call->result, "apartment", multithreaded ? "MTA" : "other");
+    cJSON *capture = json_set(call->result, "capture", cJSON_CreateObject());
+    json_set_text(capture, "path", "capture_rpc");
+    json_set_text(capture, "status", "separate");
+    return true;
+}
+
+static bool check_act(struct call *call)
+{
+    const char *op = json_text(call->args, "op");
+    if (!cJSON_IsObject(call->args))
+        return fail(call, "invalid_params");
+    if (text_empty(op) || text_empty(json_text(call->args, "snapshotId")) ||
+        text_empty(json_text(call->args, "elementToken")))
+        return fail(call, "missing_required_param");
+    if (text_equal(op, "set_value"))
+        return json_text(call->args, "value") || fail(call, "invalid_value");
+    return text_equal(op, "click_element") || error_set(&call->error, ERR_INVALID_REQUEST, "unsupported_op:%s", op);
+}
+
+static unsigned long debug_time(const struct call *call, const char *name, int64_t limit)
+{
+    int64_t time = call->worker->debug_endpoints ? json_integer(call->args, name) : 0;
+    return (unsigned long)max(0, min(time, limit));
+}
+
+static void report_outcome(struct call *call, bool sets_value, enum outcome outcome, const char *detail)
+{
+    /* This protocol has no `delivered`: a bare Invoke counts as verified, and any other doubt as unknown. */
+    bool verified = outcome == OUTCOME_VERIFIED || (outcome == OUTCOME_DELIVERED && text_starts_with(detail, "invoke"));
+    bool refused = outcome == OUTCOME_REFUSED;
+    cJSON *json = json_set(call->result, "outcome", cJSON_CreateObject());
+    json_set_text(json, "tier", "uia-pattern");
+    json_set_text(json, "path", sets_value ? "value_pattern" : "invoke_toggle_selection");
+    json_set_text(json, "status", verified ? "verified" : (refused ? "refused" : "unknown"));
+    json_set(json, "reason", verified ? cJSON_CreateNull() : cJSON_CreateString(detail));
+    if (verified)
+        json_set_text(json, "effect", sets_value ? "value_set" : "invoked");
+    else
+        json_set_text(json, "effect", refused ? "none" : "possibly_dispatched");
+    json_set_flag(json, "snapshotSpent", true);
+    json_set_text(json, "verification", refused ? "no_mutation" : detail);
+}
+
+static bool act(struct call *call)
+{
+    static const char *const denials[] = {[CLAIM_NO_SNAPSHOT] = "snapshot_spent_or_unknown",
+                                          [CLAIM_TARGET_STALE] = "stale_target_revalidate_failed",
+                                          [CLAIM_NO_TOKEN] = "element_token_unknown_in_snapshot"};
+    struct element *element;
+    if (!check_act(call))
+        return false;
+    enum claim claim =
+        snapshot_claim(call, json_text(call->args, "snapshotId"), json_text(call->args, "elementToken"), &element);
+    if (claim != CLAIM_GRANTED)
+        return claim != CLAIM_FAILED && fail(call, denials[claim]);
+
+    const char *detail;
+    const char *text = text_equal(json_text(call->args, "op"), "set_value") ? json_text(call->args, "value") : NULL;
+    enum outcome outcome = snapshot_act(call, element, text, &detail);
+    if (call_committed(call))
+        Sleep(debug_time(call, "debugPostDispatchDelayMs", MAX_DEBUG_DELAY_MS));
+    report_outcome(call, text != NULL, outcome, detail);
+    return true;
+}
+
+static bool is_observed_window(struct call *call)
+{
+    cJSON *actual = snapshot_describe_target(&call->target);
+    const cJSON *claimed;
+    bool same = json_has(call->args, "windowGeneration");
+    cJSON_ArrayForEach (claimed, call->args)
+        if (json_has(actual, claimed->string) && !text_equal(claimed->string, "title"))
+            same &= cJSON_Compare(claimed, json_get(actual, claimed->string), true) != 0;
+    cJSON_Delete(actual);
+    return same || fail(call, "stale_target_window_generation");
+}
+
+static bool capture(struct call *call)
+{
+    if (call_cancelled(call))
+        return false;
+    if (bind_window(call) && is_observed_window(call) && handle_helper_capture(call) &&
+        target_check(&call->target, &call->error))
+        return true;
+    if (call->error.code == ERR_CANCELLED)
+        return false;
+    cJSON_Delete(call->result);
+    call->result = cJSON_CreateObject();
+    json_set_text(call->result, "status", "unavailable");
+    json_set_text(call->result, "path", "none");
+    json_set_text(call->result, "reason",
+                  call_own(call, text_format("capture_unavailable:%s", call->error.code == ERR_STALE_ELEMENT
+                                                                           ? "stale_target_window_generation"
+                                                                           : call->error.message)));
+    return true;
+}
+
+static bool debug_sleep(struct call *call)
+{
+    unsigned long time = debug_time(call, "ms", MAX_DEBUG_SLEEP_MS);
+    if (call_cancelled(call))
+        return false;
+    Sleep(time);
+    json_set_integer(call->result, "sleptMs", time);
+    return true;
+}
+
+static cJSON *reply(struct job *job, bool succeeded)
+{
+    struct call *call = &job->call;
+    if (!succeeded) {
+        const char *word = call->error.code == ERR_CANCELLED ? "cancelled" : call->error.message;
+        bool bare = call->error.code == ERR_CANCELLED || call->error.code == ERR_INVALID_REQUEST;
+        return rpc_error(job->id, RPC_FAILED, bare ? word : call_own(call, text_format("uia_error: %s", word)), NULL);
+    }
+    struct buffer measured = {0};
+    cJSON *message = rpc_result(job->id, call->result);
+    call->result = NULL;
+    json_write(&measured, message, JSON_WIRE);
+    if (measured.size >= HELPER_MAX_REPLY) {
+        cJSON_Delete(message);
+        message = rpc_error(job->id, RPC_TOO_LARGE, "response_too_large", NULL);
+    }
+    buffer_free(&measured);
+    return message;
+}
+
+static const struct method {
+    struct verb verb;
+    call_handler *handler;
+    enum lane_id lane;
+} methods[] = {
+    {{"list_windows"}, list_windows, LANE_CAPTURE},
+    {{"observe"}, observe, LANE_ELEMENTS},
+    {{"act"}, act, LANE_ELEMENTS},
+    {{"capture"}, capture, LANE_CAPTURE},
+    {{"debug_sleep"}, debug_sleep, LANE_ELEMENTS},
+};
+
+/* Deadlines are the host's, so a provider call gives up only well after the host would have. */
+static bool run_method(struct call *call)
+{
+    call->deadline = clock_now() + REQUEST_DEADLINE_MS + HOST_DEADLINE_MARGIN_MS;
+    return CONTAINING_RECORD(call->verb, struct method, verb)->handler(call);
+}
+
+struct job *helper_job(struct worker *worker, const cJSON *id, const char *name, cJSON *message)
+{
+    for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++) {
+        if (!text_equal(name, method->verb.name) || (method->handler == debug_sleep && !worker->debug_endpoints))
+            continue;
+        cJSON *request = cJSON_CreateObject();
+        json_set(request, "args", json_take(message, "params"));
+        struct job *job = job_new(worker, id, &method->verb, request);
+        job->lane = method->lane;
+        job->handler = run_method;
+        job->reply = reply;
+        return job;
+    }
+    return NULL;
+}

@@ -1,0 +1,292 @@
+#include "common/base/text.h"
+#include "common/protocol/limits.h"
+#include "common/win/clock.h"
+#include "common/win/wide.h"
+#include "service/capture/codec.h"
+#include "service/capture/cursor.h"
+#include "service/capture/h264.h"
+#include "service/capture/mp4.h"
+#include "service/capture/popups.h"
+#include "service/finding/lookup.h"
+#include "service/views/picture.h"
+#include "service/worker/handlers.h"
+
+#include <stdlib.h>
+
+#ifndef CREATE_WAITABLE_TIMER_HIGH_RESOLUTION
+#define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
+#endif
+
+enum {
+    FRAMES_DEFAULT_EDGE = 1280,
+    MICROSECONDS = 1000000,
+    GOOD_CADENCE_PERCENT = 90
+};
+
+/* A tick is one frame interval. One that is missed is skipped, so that the video keeps to real time. */
+struct recorder {
+    struct call *call;
+    int fps, max_edge;
+    struct target subject; /* the window on film, which may be a popup of the call's target */
+    struct source source;
+    struct box crop; /* of the source's picture; no width for all of it */
+    struct popups popups;
+    struct cursor *cursor;
+    struct image shown, next, scaled;
+    struct h264 *encoder;
+    struct mp4 mp4;
+    struct buffer bytes;
+    HANDLE timer;
+    LARGE_INTEGER began;
+    int64_t end_tick, elapsed_ms;
+    const char *stop_reason;
+};
+
+static int64_t microseconds_since(LARGE_INTEGER start)
+{
+    LARGE_INTEGER now, frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    int64_t counts = now.QuadPart - start.QuadPart;
+    return counts / frequency.QuadPart * MICROSECONDS + counts % frequency.QuadPart * MICROSECONDS / frequency.QuadPart;
+}
+
+static void send_video(struct recorder *recorder)
+{
+    if (!recorder->bytes.size)
+        return;
+    cJSON *about = picture_about("video");
+    json_set_integer(about, "frames", recorder->mp4.frames);
+    picture_send(recorder->call, about, &recorder->bytes);
+    buffer_clear(&recorder->bytes);
+}
+
+static bool take_coded_frame(void *context, const uint8_t *coded, size_t size, int64_t time, struct error *error)
+{
+    struct recorder *recorder = context;
+    bool added = mp4_add(&recorder->mp4, coded, size, time, &recorder->bytes, error);
+    send_video(recorder);
+    return added;
+}
+
+static bool open_source(struct recorder *recorder)
+{
+    struct call *call = recorder->call;
+    struct element *element = NULL;
+    if (!picture_prepare(call) ||
+        (lookup_wanted(call) &&
+         (element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK)) == NULL))
+        return false;
+    HWND window = picture_window_of(call, element);
+    return target_from_window(window, &recorder->subject, &call->error) &&
+           picture_open(call, &recorder->source, window, true) && target_check(&call->target, &call->error) &&
+           (!element || picture_find_element(call, &recorder->source, element, &recorder->crop));
+}
+
+static bool open_video(struct recorder *recorder)
+{
+    struct error *error = &recorder->call->error;
+    struct box content = recorder->crop.width ? recorder->crop : image_box(&recorder->source.image);
+    struct box frame = box_for_video(content.width, content.height, recorder->max_edge);
+    recorder->mp4 = (struct mp4){frame.width, frame.height, recorder->fps};
+    recorder->encoder = h264_open(frame.width, frame.height, recorder->fps, take_coded_frame, recorder, error);
+    if (!recorder->encoder)
+        return false;
+    const cJSON *args = recorder->call->args;
+    if (json_flag(args, "cursor") &&
+        (recorder->cursor = cursor_open(!json_flag(args, "noClickHighlight"), error)) == NULL)
+        return false;
+    /* An ordinary wait is rounded up to the system's 15.6 ms tick, which is half a frame. */
+    recorder->timer = CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    return recorder->timer || wide_fail(error, ERR_INTERNAL, GetLastError(), "Cannot make the frame timer");
+}
+
+/* Centres the content on black, shrunk if it has outgrown the frame. */
+static void compose(struct recorder *recorder, struct image *frame, cJSON *sample)
+{
+    const struct source *source = &recorder->source;
+    const struct image *content = &source->image;
+    struct box part = recorder->crop.width ? recorder->crop : image_box(content);
+    struct box screen = {source->origin.x + part.x, source->origin.y + part.y, part.width, part.height};
+    struct image cropped = {0};
+    if (recorder->crop.width || recorder->popups.count) {
+        cropped = image_crop(content, part);
+        popups_draw(&recorder->popups, &cropped, (POINT){screen.x, screen.y});
+        content = &cropped;
+    }
+    struct box place = box_fit(content->width, content->height, recorder->mp4.width, recorder->mp4.height);
+    if (place.width != content->width || place.height != content->height) {
+        image_set_size(&recorder->scaled, place.width, place.height);
+        image_shrink(content, &recorder->scaled);
+        content = &recorder->scaled;
+    }
+    image_set_size(frame, recorder->mp4.width, recorder->mp4.height);
+    if (place.width != frame->width || place.height != frame->height)
+        image_fill(frame, image_box(frame), 0);
+    image_paste(frame, place.x, place.y, content);
+    if (recorder->cursor)
+        cursor_draw(recorder->cursor, frame, screen, place, sample);
+    image_free(&cropped);
+}
+
+static bool send_sample(struct recorder *recorder, const cJSON *sample, bool changed)
+{
+    struct buffer jpeg = {0};
+    bool encoded = !changed || codec_encode(&recorder->shown, CODEC_JPEG, &jpeg, &recorder->call->error);
+    if (encoded)
+        picture_send(recorder->call, json_copy(sample), &jpeg);
+    buffer_free(&jpeg);
+    return encoded;
+}
+
+static bool add_frame(struct recorder *recorder, int64_t tick, bool fresh)
+{
+    cJSON *sample = picture_about("sample");
+    json_set_integer(sample, "elapsedMs", recorder->elapsed_ms);
+    json_set_real(sample, "mediaTimeMs", (double)tick * 1000 / recorder->fps);
+    bool redraw = popups_update(&recorder->popups, &recorder->source) || fresh || recorder->cursor;
+    if (redraw)
+        compose(recorder, &recorder->next, sample);
+    bool changed = redraw && !image_equal(&recorder->next, &recorder->shown);
+    if (changed)
+        image_swap(&recorder->shown, &recorder->next);
+    bool added = h264_encode(recorder->encoder, changed ? &recorder->shown : NULL, tick, &recorder->call->error) &&
+                 (!json_flag(recorder->call->args, "frames") || send_sample(recorder, sample, changed));
+    cJSON_Delete(sample);
+    return added;
+}
+
+static void announce_start(struct recorder *recorder)
+{
+    struct call *call = recorder->call;
+    cJSON *about = picture_about("started");
+    json_set_text(about, "title", call_own(call, window_title(call->target.window)));
+    json_set_integer(about, "pid", call->target.process.pid);
+    json_set_integer(about, "width", recorder->mp4.width);
+    json_set_integer(about, "height", recorder->mp4.height);
+    json_set_integer(about, "maxEdge", recorder->max_edge);
+    json_set_integer(about, "quality", CODEC_JPEG_QUALITY);
+    picture_send(call, about, &(struct buffer){0});
+}
+
+/* False if the caller stops the recording first. */
+static bool wait_for_tick(struct recorder *recorder, int64_t tick)
+{
+    int64_t left = tick * MICROSECONDS / recorder->fps - microseconds_since(recorder->began);
+    if (left <= 0)
+        return WaitForSingleObject(recorder->call->cancel_event, 0) != WAIT_OBJECT_0;
+    HANDLE waits[] = {recorder->call->cancel_event, recorder->timer};
+    SetWaitableTimer(recorder->timer, &(LARGE_INTEGER){.QuadPart = -10 * left}, 0, NULL, NULL, FALSE);
+    return WaitForMultipleObjects(2, waits, FALSE, INFINITE) != WAIT_OBJECT_0;
+}
+
+static bool film(struct recorder *recorder)
+{
+    int64_t last_tick = json_integer(recorder->call->args, "durationSec") * recorder->fps, tick = 0;
+    if (!last_tick)
+        last_tick = INT64_MAX;
+    /* The clock starts after the first frame, on which the encoder spends its start-up time. */
+    if (call_cancelled(recorder->call) || !add_frame(recorder, 0, true))
+        return false;
+    QueryPerformanceCounter(&recorder->began);
+    announce_start(recorder);
+
+    bool going = true;
+    while (going && !recorder->stop_reason) {
+        bool stopped = !wait_for_tick(recorder, ++tick), fresh = false;
+        int64_t elapsed = microseconds_since(recorder->began);
+        tick = min(last_tick, max(tick, elapsed * recorder->fps / MICROSECONDS));
+        recorder->elapsed_ms = elapsed / 1000;
+        recorder->end_tick = tick;
+        if (stopped || tick == last_tick) {
+            recorder->stop_reason = stopped ? "cancelled" : "duration_elapsed";
+            break;
+        }
+        struct error closed;
+        going = source_update(&recorder->source, &fresh, &recorder->call->error);
+        /* After the read, so that neither a closing window's failure nor its successor's pixels count. */
+        if (!target_check(&recorder->subject, &closed))
+            recorder->stop_reason = "target_closed";
+        else
+            going = going && add_frame(recorder, tick, fresh);
+    }
+    return recorder->stop_reason != NULL;
+}
+
+/* Also after a failure, so that what was filmed until then is kept. */
+static bool finalize(struct recorder *recorder, struct error *error)
+{
+    struct buffer header = {0};
+    bool drained = h264_drain(recorder->encoder, error);
+    mp4_finish(&recorder->mp4, recorder->end_tick, &recorder->bytes, &header);
+    send_video(recorder);
+    if (header.size)
+        picture_send(recorder->call, picture_about("header"), &header);
+    buffer_free(&header);
+    return drained &&
+           (recorder->mp4.frames || error_set(error, ERR_ENCODER_UNAVAILABLE, "The encoder gave no frames."));
+}
+
+static void warn(struct call *call, const char *warning)
+{
+    cJSON *warnings = json_get(call->result, "warnings");
+    cJSON_AddItemToArray(warnings ? warnings : json_set(call->result, "warnings", cJSON_CreateArray()),
+                         cJSON_CreateString(warning));
+    call_warn(call, "%s", warning);
+}
+
+static void describe(const struct recorder *recorder)
+{
+    struct call *call = recorder->call;
+    int64_t frames = recorder->mp4.frames;
+    double cadence = (double)frames / (double)recorder->end_tick;
+    json_set_text(call->result, "path", ""); /* the client's to fill, as is the size */
+    json_set_integer(call->result, "durationSec", json_integer(call->args, "durationSec"));
+    json_set_integer(call->result, "fps", recorder->fps);
+    json_set_integer(call->result, "frames", frames);
+    json_set_integer(call->result, "width", recorder->mp4.width);
+    json_set_integer(call->result, "height", recorder->mp4.height);
+    json_set_integer(call->result, "fileSize", 0);
+    json_set_text(call->result, "codec", "h264");
+    json_set_text(call->result, "mode", source_mode_name(recorder->source.mode));
+    json_set_integer(call->result, "elapsedMs", recorder->elapsed_ms);
+    json_set_real(call->result, "achievedFps", cadence * recorder->fps);
+    json_set_real(call->result, "cadenceRatio", cadence);
+    json_set_text(call->result, "stopReason", recorder->stop_reason);
+    if (cadence * 100 < GOOD_CADENCE_PERCENT)
+        warn(call, call_own(call, text_format("The capture cadence was %.1f of the %d fps asked for. The video keeps "
+                                              "to real time; lower --fps or --max-edge for an even one.",
+                                              cadence * recorder->fps, recorder->fps)));
+    if (recorder->popups.missed_some)
+        warn(call, "A popup could not be captured, and is missing from the video. --capture-screen includes it.");
+}
+
+bool handle_record(struct call *call)
+{
+    struct recorder recorder = {call, json_int(call->args, "fps"), json_int(call->args, "maxEdge")};
+    if (json_flag(call->args, "frames") && !recorder.max_edge)
+        recorder.max_edge = FRAMES_DEFAULT_EDGE;
+    /* A recording has no deadline, but finding its subject has. */
+    int64_t timeout = json_integer(call->args, "requestTimeout");
+    call->deadline = clock_now() + (timeout ? timeout : REQUEST_DEADLINE_MS);
+
+    struct error later;
+    bool done = open_source(&recorder) && open_video(&recorder) && film(&recorder);
+    if (recorder.end_tick)
+        done = finalize(&recorder, done ? &call->error : &later) && done;
+    if (done)
+        describe(&recorder);
+
+    if (recorder.timer)
+        CloseHandle(recorder.timer);
+    h264_close(recorder.encoder);
+    mp4_free(&recorder.mp4);
+    cursor_close(recorder.cursor);
+    popups_close(&recorder.popups);
+    source_close(&recorder.source);
+    image_free(&recorder.shown);
+    image_free(&recorder.next);
+    image_free(&recorder.scaled);
+    buffer_free(&recorder.bytes);
+    return done;
+}

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "service/worker/person.h"
-
-/* Enters a text, a number, a date, a choice or a check mark, as a person would. */
-enum outcome filling_set(struct person *person, struct element *element, const char *text);
