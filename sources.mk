@@ -158,29 +158,41 @@ ELEMENTS_PORTABLE = \
 ELEMENTS_WINDOWS = \
 	service/elements/describe.c \
 	service/elements/element.c \
+	service/elements/element_actions.c \
 	service/elements/element_set.c \
 	service/elements/select/labels.c \
 	service/elements/select/select.c \
 	service/elements/select/sightings.c \
 	service/elements/toolkit.c \
 	service/elements/traits.c \
-	service/elements/uia/uia_children.c \
-	service/elements/ways.c \
-	service/elements/win32/win32_dates.c \
 	service/elements/uia/uia.c \
+	service/elements/uia/uia_actions.c \
+	service/elements/uia/uia_calls.c \
+	service/elements/uia/uia_children.c \
 	service/elements/uia/uia_events.c \
 	service/elements/uia/uia_ids.c \
 	service/elements/uia/uia_patterns.c \
 	service/elements/uia/uia_properties.c \
+	service/elements/uia/uia_requests.c \
+	service/elements/uia/uia_text.c \
+	service/elements/uia/uia_virtual_items.c \
 	service/elements/walk.c \
+	service/elements/ways.c \
 	service/elements/win32/win32.c \
+	service/elements/win32/win32_actions.c \
 	service/elements/win32/win32_bars.c \
 	service/elements/win32/win32_basic.c \
+	service/elements/win32/win32_classes.c \
+	service/elements/win32/win32_dates.c \
+	service/elements/win32/win32_items.c \
 	service/elements/win32/win32_link.c \
 	service/elements/win32/win32_lists.c \
 	service/elements/win32/win32_msaa.c \
+	service/elements/win32/win32_names.c \
+	service/elements/win32/win32_node.c \
 	service/elements/win32/win32_scroll.c \
-	service/elements/win32/win32_views.c
+	service/elements/win32/win32_views.c \
+	service/elements/win32/win32_windows.c
 
 DESKTOP_WINDOWS = \
 	service/desktop/process.c \

@@ -10,17 +10,23 @@ bool canvas_set_size(struct canvas *canvas, int width, int height, struct error 
         return true;
     canvas_free(canvas);
     /* A negative height puts the top row first. */
-    BITMAPINFO format = {.bmiHeader = {sizeof(BITMAPINFOHEADER), width, -height, 1, 32, BI_RGB}};
+    BITMAPINFO format = {.bmiHeader = {.biSize = sizeof(BITMAPINFOHEADER),
+                                       .biWidth = width,
+                                       .biHeight = -height,
+                                       .biPlanes = 1,
+                                       .biBitCount = 32,
+                                       .biCompression = BI_RGB}};
     void *pixels = NULL;
     if (width > 0 && height > 0 && (int64_t)width * height <= CANVAS_MAX_PIXELS)
         canvas->bitmap = CreateDIBSection(NULL, &format, DIB_RGB_COLORS, &pixels, NULL, 0);
-    canvas->dc = canvas->bitmap ? CreateCompatibleDC(NULL) : NULL;
+    if (canvas->bitmap)
+        canvas->dc = CreateCompatibleDC(NULL);
     if (!canvas->dc) {
         canvas_free(canvas);
         return error_set(error, ERR_CAPTURE_UNAVAILABLE, "Cannot make an image of %dx%d pixels.", width, height);
     }
     SelectObject(canvas->dc, canvas->bitmap);
-    canvas->image = (struct image){width, height, pixels};
+    canvas->image = (struct image){.width = width, .height = height, .pixels = pixels};
     return true;
 }
 

@@ -113,5 +113,7 @@ bool codec_encode(const struct image *image, enum codec_format format, struct bu
     com_release(encoder);
     com_release(stream);
     com_release(factory);
-    return SUCCEEDED(result) || wide_fail(error, ERR_ENCODER_UNAVAILABLE, (DWORD)result, "Cannot encode the image");
+    if (SUCCEEDED(result))
+        return true;
+    return wide_fail(error, ERR_ENCODER_UNAVAILABLE, (DWORD)result, "Cannot encode the image");
 }

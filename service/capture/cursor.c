@@ -60,7 +60,7 @@ static DWORD WINAPI watch_clicks(void *context)
                                                                 : "middle";
         AcquireSRWLockExclusive(&cursor->lock);
         cursor->clicks[cursor->next_click++ % MAX_CLICKS] =
-            (struct click){{GET_X_LPARAM(message.lParam), GET_Y_LPARAM(message.lParam)}, button};
+            (struct click){.at = {GET_X_LPARAM(message.lParam), GET_Y_LPARAM(message.lParam)}, .button = button};
         ReleaseSRWLockExclusive(&cursor->lock);
     }
     if (hook)
@@ -71,7 +71,8 @@ static DWORD WINAPI watch_clicks(void *context)
 static bool start_watching(struct cursor *cursor, struct error *error)
 {
     cursor->started = CreateEventW(NULL, TRUE, FALSE, NULL);
-    cursor->thread = cursor->started ? CreateThread(NULL, 0, watch_clicks, cursor, 0, &cursor->thread_id) : NULL;
+    if (cursor->started)
+        cursor->thread = CreateThread(NULL, 0, watch_clicks, cursor, 0, &cursor->thread_id);
     if (cursor->thread)
         WaitForSingleObject(cursor->started, INFINITE);
     else
@@ -85,8 +86,10 @@ static bool start_watching(struct cursor *cursor, struct error *error)
 struct cursor *cursor_open(bool mark_clicks, struct error *error)
 {
     struct cursor *cursor = memory_new(1, sizeof *cursor);
-    if (canvas_set_size(&cursor->canvas, LARGEST_POINTER, LARGEST_POINTER, error) &&
-        (!mark_clicks || start_watching(cursor, error)))
+    bool opened = canvas_set_size(&cursor->canvas, LARGEST_POINTER, LARGEST_POINTER, error);
+    if (opened && mark_clicks)
+        opened = start_watching(cursor, error);
+    if (opened)
         return cursor;
     cursor_close(cursor);
     return NULL;

@@ -37,7 +37,9 @@ struct h264 {
 
 static bool check(HRESULT result, struct error *error)
 {
-    return SUCCEEDED(result) || wide_fail(error, ERR_ENCODER_UNAVAILABLE, (DWORD)result, "The H.264 encoder failed");
+    if (SUCCEEDED(result))
+        return true;
+    return wide_fail(error, ERR_ENCODER_UNAVAILABLE, (DWORD)result, "The H.264 encoder failed");
 }
 
 static DWORD picture_size(const struct h264 *encoder)
@@ -72,8 +74,10 @@ static HRESULT set_type(struct h264 *encoder, bool output)
         /* The one profile that rules out B-frames, which the MP4 writer has no offsets for. */
         IMFMediaType_SetUINT32(type, &MF_MT_MPEG2_PROFILE, eAVEncH264VProfile_Base);
     }
-    result = output ? IMFTransform_SetOutputType(encoder->transform, 0, type, 0)
-                    : IMFTransform_SetInputType(encoder->transform, 0, type, 0);
+    if (output)
+        result = IMFTransform_SetOutputType(encoder->transform, 0, type, 0);
+    else
+        result = IMFTransform_SetInputType(encoder->transform, 0, type, 0);
     com_release(type);
     return result;
 }
@@ -135,7 +139,7 @@ static bool start(struct h264 *encoder, struct error *error)
 struct h264 *h264_open(int width, int height, int fps, h264_sink *sink, void *context, struct error *error)
 {
     struct h264 *encoder = memory_new(1, sizeof *encoder);
-    *encoder = (struct h264){width, height, fps, sink, context};
+    *encoder = (struct h264){.width = width, .height = height, .fps = fps, .sink = sink, .context = context};
     if (start(encoder, error))
         return encoder;
     h264_close(encoder);
@@ -154,9 +158,12 @@ static bool deliver(struct h264 *encoder, IMFSample *sample, struct error *error
     LONGLONG time = 0;
     BYTE *bytes = NULL;
     DWORD size = 0;
-    bool delivered = check(IMFSample_GetSampleTime(sample, &time), error) &&
-                     check(IMFSample_ConvertToContiguousBuffer(sample, &buffer), error) &&
-                     check(IMFMediaBuffer_Lock(buffer, &bytes, NULL, &size), error);
+    HRESULT result = IMFSample_GetSampleTime(sample, &time);
+    if (SUCCEEDED(result))
+        result = IMFSample_ConvertToContiguousBuffer(sample, &buffer);
+    if (SUCCEEDED(result))
+        result = IMFMediaBuffer_Lock(buffer, &bytes, NULL, &size);
+    bool delivered = check(result, error);
     if (delivered) {
         int64_t frame = (time * encoder->fps + UNITS_PER_SECOND / 2) / UNITS_PER_SECOND;
         delivered = encoder->sink(encoder->context, bytes, size, frame, error);
@@ -181,7 +188,9 @@ static bool collect_output(struct h264 *encoder, struct error *error)
     for (bool going = true; going;) {
         MFT_OUTPUT_DATA_BUFFER output = {0};
         DWORD status = 0;
-        HRESULT result = encoder->coded ? IMFMediaBuffer_SetCurrentLength(encoder->coded, 0) : S_OK;
+        HRESULT result = S_OK;
+        if (encoder->coded)
+            result = IMFMediaBuffer_SetCurrentLength(encoder->coded, 0);
         if (SUCCEEDED(result) && encoder->coded)
             result = wrap(encoder, encoder->coded, &output.pSample);
         if (SUCCEEDED(result))
@@ -232,8 +241,9 @@ bool h264_encode(struct h264 *encoder, const struct image *image, int64_t time, 
 bool h264_drain(struct h264 *encoder, struct error *error)
 {
     IMFTransform_ProcessMessage(encoder->transform, MFT_MESSAGE_NOTIFY_END_OF_STREAM, 0);
-    return check(IMFTransform_ProcessMessage(encoder->transform, MFT_MESSAGE_COMMAND_DRAIN, 0), error) &&
-           collect_output(encoder, error);
+    if (!check(IMFTransform_ProcessMessage(encoder->transform, MFT_MESSAGE_COMMAND_DRAIN, 0), error))
+        return false;
+    return collect_output(encoder, error);
 }
 
 void h264_close(struct h264 *encoder)

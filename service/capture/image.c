@@ -33,7 +33,7 @@ static uint32_t *pixel_at(const struct image *image, int x, int y)
 
 struct image image_new(int width, int height)
 {
-    struct image image = {width, height};
+    struct image image = {.width = width, .height = height};
     image.pixels = memory_new(pixel_count(&image), sizeof *image.pixels);
     return image;
 }
@@ -169,7 +169,7 @@ static struct split split_pixel(int index, int from, int to)
     int64_t start = (int64_t)index * to * WHOLE_WEIGHT / from, end = (int64_t)(index + 1) * to * WHOLE_WEIGHT / from;
     int64_t first = start / WHOLE_WEIGHT, border = (first + 1) * WHOLE_WEIGHT;
     int64_t rest = end > border ? end - border : 0;
-    return (struct split){(int)first, (uint32_t)(end - start - rest), (uint32_t)rest};
+    return (struct split){.first = (int)first, .share = (uint32_t)(end - start - rest), .rest = (uint32_t)rest};
 }
 
 /* The three channels, far enough apart to be weighted with one multiplication. */

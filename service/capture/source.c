@@ -161,14 +161,20 @@ static bool check_capturable(const struct source *source, struct error *error)
                            : GetWindowDisplayAffinity(source->root, &affinity) && affinity != WDA_NONE
                                ? "its application protects it from capture"
                                : NULL;
-    return !obstacle || error_set(error, ERR_CAPTURE_UNAVAILABLE, "The window cannot be captured: %s.", obstacle);
+    if (!obstacle)
+        return true;
+    return error_set(error, ERR_CAPTURE_UNAVAILABLE, "The window cannot be captured: %s.", obstacle);
 }
 
 bool source_start(struct source *source, HWND window, enum source_mode mode, struct error *error)
 {
-    *source = (struct source){mode, window, .root = GetAncestor(window, GA_ROOT)};
-    return check_capturable(source, error) &&
-           (mode != SOURCE_WGC || (source->wgc = wgc_open(source->root, error)) != NULL);
+    *source = (struct source){.mode = mode, .window = window, .root = GetAncestor(window, GA_ROOT)};
+    if (!check_capturable(source, error))
+        return false;
+    if (mode != SOURCE_WGC)
+        return true;
+    source->wgc = wgc_open(source->root, error);
+    return source->wgc != NULL;
 }
 
 bool source_open(struct source *source, HWND window, enum source_mode mode, HANDLE cancel, struct error *error)

@@ -94,10 +94,13 @@ static HRESULT STDMETHODCALLTYPE mailbox_deliver(void *self, wgc_pool *pool, IIn
 
 static struct mailbox *mailbox_new(void)
 {
-    static const struct wgc_handler_methods methods = {mailbox_query, mailbox_add_reference, mailbox_release,
-                                                       mailbox_deliver};
+    static const struct wgc_handler_methods methods = {.QueryInterface = mailbox_query,
+                                                       .AddRef = mailbox_add_reference,
+                                                       .Release = mailbox_release,
+                                                       .Invoke = mailbox_deliver};
     struct mailbox *mailbox = memory_new(1, sizeof *mailbox);
-    *mailbox = (struct mailbox){&methods, 1, NULL, CreateEventW(NULL, FALSE, FALSE, NULL)};
+    *mailbox =
+        (struct mailbox){.methods = &methods, .references = 1, .arrived = CreateEventW(NULL, FALSE, FALSE, NULL)};
     return mailbox;
 }
 
@@ -282,7 +285,7 @@ static HRESULT get_texture(wgc_frame *frame, ID3D11Texture2D **texture)
 
 static HRESULT prepare_staging(struct wgc *wgc, D3D11_TEXTURE2D_DESC layout)
 {
-    struct wgc_size size = {(INT32)layout.Width, (INT32)layout.Height};
+    struct wgc_size size = {.width = (INT32)layout.Width, .height = (INT32)layout.Height};
     if (wgc->staging && size.width == wgc->staging_size.width && size.height == wgc->staging_size.height)
         return S_OK;
     com_release(wgc->staging);

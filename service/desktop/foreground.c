@@ -143,9 +143,13 @@ bool foreground_take(HWND window, const struct foreground_grant *grant, struct e
         taken = activate(root);
     }
     /* The process behind the last input may take the foreground. The customary tap on Alt would open a menu bar. */
-    if (!taken && input_send_nothing())
-        taken = activate(root);
-    if (taken || activate_attached(root)) {
+    if (!taken) {
+        if (input_send_nothing())
+            taken = activate(root);
+    }
+    if (!taken)
+        taken = activate_attached(root);
+    if (taken) {
         raise_window(root);
         if (!input_responds(root, RESTORE_MS))
             return IsWindow(root) ? fail_hung(error) : foreground_check(window, error);

@@ -76,8 +76,9 @@ static bool inject(const struct injector *injector, const struct gesture_frame *
 
 bool injector_send(const struct injector *injector, const struct gesture_frame *frame, struct error *error)
 {
-    return inject(injector, frame, POINTER_FLAG_NONE) ||
-           wide_fail(error, ERR_INJECTION_UNSUPPORTED, GetLastError(), "Windows refused the pointer input");
+    if (inject(injector, frame, POINTER_FLAG_NONE))
+        return true;
+    return wide_fail(error, ERR_INJECTION_UNSUPPORTED, GetLastError(), "Windows refused the pointer input");
 }
 
 void injector_cancel(const struct injector *injector, const struct gesture_frame *last)

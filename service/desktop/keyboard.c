@@ -9,7 +9,8 @@ struct keyboard keyboard_of(HWND window)
 {
     HKL layout = GetKeyboardLayout(GetWindowThreadProcessId(window, NULL));
     /* A console window reports none. */
-    return (struct keyboard){layout ? layout : GetKeyboardLayout(0), (GetKeyState(VK_CAPITAL) & 1) != 0};
+    return (struct keyboard){.layout = layout ? layout : GetKeyboardLayout(0),
+                             .caps_lock = (GetKeyState(VK_CAPITAL) & 1) != 0};
 }
 
 HWND keyboard_focus(HWND window)
@@ -121,8 +122,9 @@ size_t keyboard_text_events(const struct keyboard *keyboard, const char **text, 
 
 static bool post(HWND window, UINT message, WPARAM key, DWORD details, struct error *error)
 {
-    return PostMessageW(window, message, key, (LPARAM)details) ||
-           wide_fail(error, ERR_ACTION_REFUSED, GetLastError(), "The window did not accept a key message");
+    if (PostMessageW(window, message, key, (LPARAM)details))
+        return true;
+    return wide_fail(error, ERR_ACTION_REFUSED, GetLastError(), "The window did not accept a key message");
 }
 
 bool keyboard_post_chord(const struct keyboard *keyboard, HWND window, const struct key_action *chord,

@@ -122,8 +122,8 @@ struct process_list process_list(void)
         if (process->SessionId == token_own()->session && process->ImageName.Length && process->NumberOfThreads) {
             char *name = wide_to_text_counted(process->ImageName.Buffer, process->ImageName.Length / sizeof(wchar_t));
             list.items = memory_grow(list.items, list.count, &capacity, sizeof *list.items);
-            list.items[list.count++] =
-                (struct process_entry){(DWORD)(uintptr_t)process->UniqueProcessId, without_extension(name)};
+            list.items[list.count++] = (struct process_entry){.pid = (DWORD)(uintptr_t)process->UniqueProcessId,
+                                                              .name = without_extension(name)};
         }
         at = process->NextEntryOffset ? at + process->NextEntryOffset : NULL;
     }

@@ -367,7 +367,8 @@ void target_from_json(const cJSON *json, struct target *target)
         .window = json_handle(json, "hwnd"),
         .family = json_handle(json, "family"),
         .generation = strtoull(json_text_or(json, "generation", ""), NULL, 16),
-        .process = {(DWORD)json_integer(json, "pid"), strtoull(json_text_or(json, "started", ""), NULL, 16)},
+        .process = {.pid = (DWORD)json_integer(json, "pid"),
+                    .started = strtoull(json_text_or(json, "started", ""), NULL, 16)},
         .is_explicit = json_flag(json, "explicit"),
         .by_title = json_flag(json, "byTitle"),
     };

@@ -22,6 +22,7 @@ struct element *element_new(struct provider *provider, void *native)
     struct element *element = memory_new(1, sizeof *element);
     element->provider = provider;
     element->native = native;
+    provider->fetched++;
     element->name = element->automation_id = element->class_name = element->value = no_text;
     return element;
 }
@@ -116,7 +117,7 @@ void element_spell_slug(const struct element *element, bool long_form, char slug
 
 const char *element_slug(struct element *element)
 {
-    struct sighting sighting = {element->identity, element->in_rows};
+    struct sighting sighting = {.identity = element->identity, .in_rows = element->in_rows};
     if (element->slug[0])
         return element->slug;
     element_spell_slug(element, false, element->slug);

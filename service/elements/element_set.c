@@ -1,5 +1,4 @@
-/* A set of elements in which two reads of one element are one member. */
-#include "service/elements/element.h"
+#include "service/elements/element_set.h"
 
 #include "common/base/memory.h"
 #include "common/base/text.h"

@@ -11,16 +11,16 @@ enum toolkit toolkit_of_class(const char *class_name)
         const char *mark;
         enum toolkit toolkit;
     } marks[] = {
-        {"WindowsForms", TOOLKIT_FORMS},
-        {"HwndWrapper[", TOOLKIT_WPF},
-        {"WinUI", TOOLKIT_XAML},
-        {"Xaml", TOOLKIT_XAML},
-        {"Windows.UI.Core.CoreWindow", TOOLKIT_XAML},
-        {"Microsoft.UI.Content", TOOLKIT_XAML},
-        {"DesktopWindowContentBridge", TOOLKIT_XAML},
-        {"ApplicationFrameWindow", TOOLKIT_XAML},
-        {"InputSite", TOOLKIT_XAML},
-        {"Chrome_", TOOLKIT_CHROMIUM},
+        {.mark = "WindowsForms", .toolkit = TOOLKIT_FORMS},
+        {.mark = "HwndWrapper[", .toolkit = TOOLKIT_WPF},
+        {.mark = "WinUI", .toolkit = TOOLKIT_XAML},
+        {.mark = "Xaml", .toolkit = TOOLKIT_XAML},
+        {.mark = "Windows.UI.Core.CoreWindow", .toolkit = TOOLKIT_XAML},
+        {.mark = "Microsoft.UI.Content", .toolkit = TOOLKIT_XAML},
+        {.mark = "DesktopWindowContentBridge", .toolkit = TOOLKIT_XAML},
+        {.mark = "ApplicationFrameWindow", .toolkit = TOOLKIT_XAML},
+        {.mark = "InputSite", .toolkit = TOOLKIT_XAML},
+        {.mark = "Chrome_", .toolkit = TOOLKIT_CHROMIUM},
     };
     for (size_t i = 0; i < ARRAYSIZE(marks); i++)
         if (strstr(class_name, marks[i].mark))

@@ -1,5 +1,4 @@
-/* What can be said of an element from what has been read of it and of its ancestors. */
-#include "service/elements/element.h"
+#include "service/elements/traits.h"
 
 #include "common/base/text.h"
 #include "common/win/wide.h"

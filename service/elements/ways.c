@@ -18,46 +18,145 @@ static const struct row {
     bool for_cells;    /* it fits only inside a grid */
 } rows[] = {
     /* Toggle and Select skip OnClick, and with it the Click handler and the Command (ToggleButtonAutomationPeer.cs). */
-    {TOOLKIT_WPF, CONTROL_CHECK_BOX, NULL, ACTION_TOGGLE, WAY_SPACE_KEY},
-    {TOOLKIT_WPF, CONTROL_BUTTON, NULL, ACTION_TOGGLE, WAY_SPACE_KEY},
-    {TOOLKIT_WPF, CONTROL_RADIO_BUTTON, NULL, ACTION_SELECT, WAY_SPACE_KEY},
+    {.toolkit = TOOLKIT_WPF, .type = CONTROL_CHECK_BOX, .action = ACTION_TOGGLE, .way = WAY_SPACE_KEY},
+    {.toolkit = TOOLKIT_WPF, .type = CONTROL_BUTTON, .action = ACTION_TOGGLE, .way = WAY_SPACE_KEY},
+    {.toolkit = TOOLKIT_WPF, .type = CONTROL_RADIO_BUTTON, .action = ACTION_SELECT, .way = WAY_SPACE_KEY},
     /* Toggle on a checkable menu item skips them too, and leaves the menu open (MenuItemAutomationPeer.cs). */
-    {TOOLKIT_WPF, CONTROL_MENU_ITEM, NULL, ACTION_TOGGLE, WAY_INVOKE},
+    {.toolkit = TOOLKIT_WPF, .type = CONTROL_MENU_ITEM, .action = ACTION_TOGGLE, .way = WAY_INVOKE},
     /* Invoke on a row or a cell starts to edit it (DataGridItemAutomationPeer.cs). */
-    {TOOLKIT_WPF, CONTROL_DATA_ITEM, NULL, ACTION_SELECT, WAY_PATTERN, true},
-    {TOOLKIT_WPF, CONTROL_CUSTOM, "DataGridCell", ACTION_INVOKE, WAY_MOUSE},
+    {.toolkit = TOOLKIT_WPF,
+     .type = CONTROL_DATA_ITEM,
+     .action = ACTION_SELECT,
+     .way = WAY_PATTERN,
+     .is_the_press = true},
+    {.toolkit = TOOLKIT_WPF,
+     .type = CONTROL_CUSTOM,
+     .class_part = "DataGridCell",
+     .action = ACTION_INVOKE,
+     .way = WAY_MOUSE},
     /* SetValue on a cell leaves its row uncommitted, and blanks the cell for a value that is rejected (DataGrid.cs). */
-    {TOOLKIT_WPF, CONTROL_CUSTOM, "DataGridCell", ACTION_SET_VALUE, WAY_CELL_EDITOR},
+    {.toolkit = TOOLKIT_WPF,
+     .type = CONTROL_CUSTOM,
+     .class_part = "DataGridCell",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_CELL_EDITOR},
 
     /* Toggle and Select only set Checked. Invoke skips validation, and blocks UI Automation behind any dialog. */
-    {TOOLKIT_FORMS, CONTROL_CHECK_BOX, ".Button.", ACTION_TOGGLE, WAY_POSTED_CLICK, true},
-    {TOOLKIT_FORMS, CONTROL_RADIO_BUTTON, ".Button.", ACTION_SELECT, WAY_POSTED_CLICK, true},
-    {TOOLKIT_FORMS, ANY_TYPE, ".Button.", ACTION_INVOKE, WAY_POSTED_CLICK},
-    {TOOLKIT_FORMS, CONTROL_CHECK_BOX, NULL, ACTION_TOGGLE, WAY_INVOKE_THEN_ENTER, true, .for_cells = true},
-    {TOOLKIT_FORMS, CONTROL_CHECK_BOX, NULL, ACTION_TOGGLE, WAY_INVOKE, true},
-    {TOOLKIT_FORMS, CONTROL_MENU_ITEM, NULL, ACTION_TOGGLE, WAY_INVOKE},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_CHECK_BOX,
+     .class_part = ".Button.",
+     .action = ACTION_TOGGLE,
+     .way = WAY_POSTED_CLICK,
+     .is_the_press = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_RADIO_BUTTON,
+     .class_part = ".Button.",
+     .action = ACTION_SELECT,
+     .way = WAY_POSTED_CLICK,
+     .is_the_press = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = ANY_TYPE,
+     .class_part = ".Button.",
+     .action = ACTION_INVOKE,
+     .way = WAY_POSTED_CLICK},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_CHECK_BOX,
+     .action = ACTION_TOGGLE,
+     .way = WAY_INVOKE_THEN_ENTER,
+     .is_the_press = true,
+     .for_cells = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_CHECK_BOX,
+     .action = ACTION_TOGGLE,
+     .way = WAY_INVOKE,
+     .is_the_press = true},
+    {.toolkit = TOOLKIT_FORMS, .type = CONTROL_MENU_ITEM, .action = ACTION_TOGGLE, .way = WAY_INVOKE},
     /* Invoke on an item does nothing, and succeeds (ComboBox.ComboBoxItemAccessibleObject.cs). */
-    {TOOLKIT_FORMS, CONTROL_LIST_ITEM, NULL, ACTION_SELECT, WAY_PATTERN, true},
-    {TOOLKIT_FORMS, CONTROL_TREE_ITEM, NULL, ACTION_SELECT, WAY_PATTERN, true},
-    {TOOLKIT_FORMS, CONTROL_TAB_ITEM, NULL, ACTION_SELECT, WAY_PATTERN, true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_LIST_ITEM,
+     .action = ACTION_SELECT,
+     .way = WAY_PATTERN,
+     .is_the_press = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_TREE_ITEM,
+     .action = ACTION_SELECT,
+     .way = WAY_PATTERN,
+     .is_the_press = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_TAB_ITEM,
+     .action = ACTION_SELECT,
+     .way = WAY_PATTERN,
+     .is_the_press = true},
     /* Setting Text clears Modified. Messages would go round a MaskedTextBox's mask. */
-    {TOOLKIT_FORMS, CONTROL_EDIT, ".Edit.", ACTION_SET_VALUE, WAY_MARK_MODIFIED},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_EDIT,
+     .class_part = ".Edit.",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MARK_MODIFIED},
     /* SetValue on a cell skips validation, and Invoke starts to edit it (DataGridViewCellAccessibleObject.cs). */
-    {TOOLKIT_FORMS, CONTROL_DATA_ITEM, NULL, ACTION_SET_VALUE, WAY_CELL_EDITOR, .for_cells = true},
-    {TOOLKIT_FORMS, CONTROL_EDIT, NULL, ACTION_SET_VALUE, WAY_CELL_EDITOR, .for_cells = true},
-    {TOOLKIT_FORMS, CONTROL_COMBO_BOX, NULL, ACTION_SET_VALUE, WAY_CELL_EDITOR, .for_cells = true},
-    {TOOLKIT_FORMS, CONTROL_DATA_ITEM, NULL, ACTION_INVOKE, WAY_MOUSE, .for_cells = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_DATA_ITEM,
+     .action = ACTION_SET_VALUE,
+     .way = WAY_CELL_EDITOR,
+     .for_cells = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_EDIT,
+     .action = ACTION_SET_VALUE,
+     .way = WAY_CELL_EDITOR,
+     .for_cells = true},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = CONTROL_COMBO_BOX,
+     .action = ACTION_SET_VALUE,
+     .way = WAY_CELL_EDITOR,
+     .for_cells = true},
+    {.toolkit = TOOLKIT_FORMS, .type = CONTROL_DATA_ITEM, .action = ACTION_INVOKE, .way = WAY_MOUSE, .for_cells = true},
 
     /* Windows' proxies change these controls without the notifications that a person's action sends. */
-    {TOOLKIT_FORMS, ANY_TYPE, ".RichEdit", ACTION_SET_VALUE, WAY_MESSAGES},
-    {TOOLKIT_FORMS, ANY_TYPE, ".ComboBox.", ACTION_SET_VALUE, WAY_MESSAGES},
-    {TOOLKIT_FORMS, ANY_TYPE, ".msctls_trackbar32.", ACTION_SET_RANGE, WAY_MESSAGES},
-    {TOOLKIT_FORMS, ANY_TYPE, ".SysDateTimePick32.", ACTION_SET_VALUE, WAY_MESSAGES},
-    {TOOLKIT_CLASSIC, CONTROL_EDIT, "Edit", ACTION_SET_VALUE, WAY_MESSAGES},
-    {TOOLKIT_CLASSIC, CONTROL_DOCUMENT, "Edit", ACTION_SET_VALUE, WAY_MESSAGES},
-    {TOOLKIT_CLASSIC, CONTROL_COMBO_BOX, "ComboBox", ACTION_SET_VALUE, WAY_MESSAGES},
-    {TOOLKIT_CLASSIC, ANY_TYPE, "msctls_trackbar32", ACTION_SET_RANGE, WAY_MESSAGES},
-    {TOOLKIT_CLASSIC, ANY_TYPE, "SysDateTimePick32", ACTION_SET_VALUE, WAY_MESSAGES},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = ANY_TYPE,
+     .class_part = ".RichEdit",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = ANY_TYPE,
+     .class_part = ".ComboBox.",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = ANY_TYPE,
+     .class_part = ".msctls_trackbar32.",
+     .action = ACTION_SET_RANGE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_FORMS,
+     .type = ANY_TYPE,
+     .class_part = ".SysDateTimePick32.",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_CLASSIC,
+     .type = CONTROL_EDIT,
+     .class_part = "Edit",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_CLASSIC,
+     .type = CONTROL_DOCUMENT,
+     .class_part = "Edit",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_CLASSIC,
+     .type = CONTROL_COMBO_BOX,
+     .class_part = "ComboBox",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_CLASSIC,
+     .type = ANY_TYPE,
+     .class_part = "msctls_trackbar32",
+     .action = ACTION_SET_RANGE,
+     .way = WAY_MESSAGES},
+    {.toolkit = TOOLKIT_CLASSIC,
+     .type = ANY_TYPE,
+     .class_part = "SysDateTimePick32",
+     .action = ACTION_SET_VALUE,
+     .way = WAY_MESSAGES},
 };
 
 static bool fits(const struct row *row, const struct element *element)
@@ -93,24 +192,18 @@ enum way way_for(const struct element *element, enum action action, bool in_back
 
 size_t way_presses(const struct element *element, enum action actions[WAY_MAX_PRESSES])
 {
-    static const struct {
-        enum action action;
-        enum pattern pattern;
-    } usual[WAY_MAX_PRESSES] = {{ACTION_INVOKE, PATTERN_INVOKE},
-                                {ACTION_TOGGLE, PATTERN_TOGGLE},
-                                {ACTION_SELECT, PATTERN_SELECTION_ITEM},
-                                {ACTION_EXPAND, PATTERN_EXPAND}};
+    static const enum action usual[WAY_MAX_PRESSES] = {ACTION_INVOKE, ACTION_TOGGLE, ACTION_SELECT, ACTION_EXPAND};
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(usual); i++) {
-        if (!(element->patterns & usual[i].pattern))
+        if (!(element->patterns & element_actions[usual[i]].pattern))
             continue;
         for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
-            if (row->is_the_press && row->action == usual[i].action && fits(row, element)) {
+            if (row->is_the_press && row->action == usual[i] && fits(row, element)) {
                 actions[0] = row->action;
                 return 1;
             }
         }
-        actions[count++] = usual[i].action;
+        actions[count++] = usual[i];
     }
     return count;
 }

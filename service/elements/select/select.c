@@ -51,7 +51,7 @@ static void add_hit(struct selection *selection, struct element *element, enum r
     if (!rank || !passes_filters(&selection->query, element))
         return;
     selection->hits = memory_grow(selection->hits, selection->count, &selection->capacity, sizeof *selection->hits);
-    selection->hits[selection->count++] = (struct hit){element, rank};
+    selection->hits[selection->count++] = (struct hit){.element = element, .rank = rank};
     selection->best = max(selection->best, rank);
 }
 

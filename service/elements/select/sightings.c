@@ -38,7 +38,7 @@ static bool store(uint64_t key, struct sighting element, bool replace)
     struct slot *slot = slot_for(key);
     bool taken = !replace && slot->key == key && slot->sighting.identity != element.identity;
     if (!taken)
-        *slot = (struct slot){key, element};
+        *slot = (struct slot){.key = key, .sighting = element};
     ReleaseSRWLockExclusive(&lock);
     return !taken;
 }

@@ -2,11 +2,12 @@
  * An element's children. A bulk read is one round trip, but nothing can bound or stop it, and it holds the
  * application's UI thread throughout. So it is used only for a list of children that is seen to end nearby.
  */
-#include "service/elements/uia/uia_private.h"
+#include "service/elements/uia/uia_children.h"
 
 #include "common/base/memory.h"
 #include "common/win/clock.h"
-#include "service/desktop/top_level.h"
+#include "service/elements/uia/uia_properties.h"
+#include "service/elements/uia/uia_requests.h"
 
 #include <stdlib.h>
 
@@ -48,8 +49,8 @@ static HRESULT step(const struct reading *reading, const struct element *after, 
     IUIAutomationTreeWalker *walker = uia->walkers[reading->view];
     IUIAutomationCacheRequest *cache = uia->requests[reading->view][reading->detail][UIA_ELEMENT];
     if (after)
-        return IUIAutomationTreeWalker_GetNextSiblingElementBuildCache(walker, after->native, cache, next);
-    return IUIAutomationTreeWalker_GetFirstChildElementBuildCache(walker, reading->parent->native, cache, next);
+        return TRACED(IUIAutomationTreeWalker_GetNextSiblingElementBuildCache(walker, after->native, cache, next));
+    return TRACED(IUIAutomationTreeWalker_GetFirstChildElementBuildCache(walker, reading->parent->native, cache, next));
 }
 
 static HRESULT read_by_steps(struct reading *reading)
@@ -82,10 +83,12 @@ static HRESULT ends_nearby(const struct reading *reading, bool *nearby)
 {
     struct uia *uia = uia_begin(reading->parent->provider, 0);
     IUIAutomationElement *native = NULL, *beyond = NULL;
-    HRESULT result = IUIAutomationTreeWalker_GetLastChildElementBuildCache(
+    HRESULT result = TRACED(IUIAutomationTreeWalker_GetLastChildElementBuildCache(
         uia->walkers[reading->view], reading->parent->native,
-        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &native);
-    struct element *last = SUCCEEDED(result) ? wrap(reading, native) : NULL;
+        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &native));
+    struct element *last = NULL;
+    if (SUCCEEDED(result))
+        last = wrap(reading, native);
     *nearby = last && element_encloses(reading->parent, last) && !(last->offscreen && element_is_row(last));
     if (*nearby)
         result = step(reading, last, &beyond);
@@ -99,7 +102,7 @@ static int length_of(IUIAutomationElementArray *array)
 {
     int length = 0;
     if (array)
-        IUIAutomationElementArray_get_Length(array, &length);
+        TRACED(IUIAutomationElementArray_get_Length(array, &length));
     return length;
 }
 
@@ -108,7 +111,8 @@ static void append_all(const struct reading *reading, struct element *parent, IU
 {
     for (int i = 0; i < length_of(array); i++) {
         IUIAutomationElement *native = NULL;
-        if (SUCCEEDED(IUIAutomationElementArray_GetElement(array, i, &native)) && native)
+        HRESULT result = TRACED(IUIAutomationElementArray_GetElement(array, i, &native));
+        if (SUCCEEDED(result) && native)
             element_list_add(&parent->children, uia_wrap(parent->provider, native, reading->detail, parent));
     }
     UIA_RELEASE(array);
@@ -117,7 +121,7 @@ static void append_all(const struct reading *reading, struct element *parent, IU
 static void take_cached_children(const struct reading *reading, struct element *parent, IUIAutomationElement *native)
 {
     IUIAutomationElementArray *children = NULL;
-    if (FAILED(IUIAutomationElement_GetCachedChildren(native, &children)))
+    if (FAILED(TRACED(IUIAutomationElement_GetCachedChildren(native, &children))))
         return;
     parent->children_read = true;
     append_all(reading, parent, children);
@@ -133,13 +137,14 @@ static void read_insides_of_small_controls(const struct reading *reading)
             element_list_add(&small_ones, reading->parent->children.items[i]);
     struct uia *uia = uia_begin(reading->parent->provider, 0);
     if (small_ones.count > 1)
-        IUIAutomationElement_FindAllBuildCache((IUIAutomationElement *)reading->parent->native, TreeScope_Children,
-                                               uia->small_controls[reading->view],
-                                               uia->requests[reading->view][reading->detail][UIA_CHILDREN], &found);
+        TRACED(IUIAutomationElement_FindAllBuildCache(
+            (IUIAutomationElement *)reading->parent->native, TreeScope_Children, uia->small_controls[reading->view],
+            uia->requests[reading->view][reading->detail][UIA_CHILDREN], &found));
     bool unchanged = (size_t)length_of(found) == small_ones.count;
     for (size_t i = 0; unchanged && i < small_ones.count; i++) {
         IUIAutomationElement *native = NULL;
-        if (SUCCEEDED(IUIAutomationElementArray_GetElement(found, (int)i, &native)) && native)
+        HRESULT result = TRACED(IUIAutomationElementArray_GetElement(found, (int)i, &native));
+        if (SUCCEEDED(result) && native)
             take_cached_children(reading, small_ones.items[i], native);
         UIA_RELEASE(native);
     }
@@ -152,9 +157,9 @@ static HRESULT read_in_bulk(struct reading *reading)
     IUIAutomationElementArray *found = NULL;
     struct element *parent = reading->parent;
     struct uia *uia = uia_begin(parent->provider, 0);
-    HRESULT result = IUIAutomationElement_FindAllBuildCache(
+    HRESULT result = TRACED(IUIAutomationElement_FindAllBuildCache(
         (IUIAutomationElement *)parent->native, TreeScope_Children, uia->views[reading->view],
-        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &found);
+        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &found));
     if (FAILED(result))
         return result;
     append_all(reading, parent, found);
@@ -216,7 +221,7 @@ static int current_number(const struct element *element, PROPERTYID property)
 {
     VARIANT value = {0};
     uia_begin(element->provider, 0);
-    IUIAutomationElement_GetCurrentPropertyValue((IUIAutomationElement *)element->native, property, &value);
+    TRACED(IUIAutomationElement_GetCurrentPropertyValue((IUIAutomationElement *)element->native, property, &value));
     int number = V_VT(&value) == VT_I4 ? V_I4(&value) : 0;
     VariantClear(&value);
     return number;
@@ -254,7 +259,11 @@ static void note_virtualization(struct element *parent)
     }
     bool has_items =
         element_holds_rows(parent) || parent->type == CONTROL_COMBO_BOX || parent->type == CONTROL_TREE_ITEM;
-    if (!has_items || !element_read_state(parent, &unread) || !(parent->patterns & PATTERN_ITEM_CONTAINER))
+    if (!has_items)
+        return;
+    if (!element_read_state(parent, &unread))
+        return;
+    if (!(parent->patterns & PATTERN_ITEM_CONTAINER))
         return;
     if (parent->patterns & PATTERN_GRID) {
         parent->row_count = current_number(parent, UIA_GridRowCountPropertyId);
@@ -270,8 +279,11 @@ static void note_virtualization(struct element *parent)
 
 bool uia_read_children(struct element *parent, const struct children_request *request, struct error *error)
 {
-    struct reading reading = {parent, request, parent->raw ? UIA_RAW_VIEW : UIA_CONTROL_VIEW,
-                              request->with_state ? UIA_WITH_STATE : UIA_TO_MATCH, parent->children.count};
+    struct reading reading = {.parent = parent,
+                              .request = request,
+                              .view = parent->raw ? UIA_RAW_VIEW : UIA_CONTROL_VIEW,
+                              .detail = request->with_state ? UIA_WITH_STATE : UIA_TO_MATCH,
+                              .known = parent->children.count};
     HRESULT result = read_patiently(&reading);
     if (SUCCEEDED(result) && may_fill_late(parent)) {
         int64_t patience = min(request->until, clock_now() + LATE_TREE_MS);
@@ -288,6 +300,7 @@ bool uia_read_children(struct element *parent, const struct children_request *re
     if (is_timeout(result))
         return uia_fail(result, error);
     /* Unless the parent itself has gone, what is missing must not pass for absent. */
-    parent->children_failed = element_refresh(parent, error) || error->code != ERR_STALE_ELEMENT;
+    bool refreshed = element_refresh(parent, error);
+    parent->children_failed = refreshed || error->code != ERR_STALE_ELEMENT;
     return parent->children_failed;
 }

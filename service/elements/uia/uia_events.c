@@ -1,7 +1,7 @@
-/* Wakes wait-for when a window's structure or state changes. */
-#include "service/elements/uia/uia_private.h"
+#include "service/elements/uia/uia_events.h"
 
 #include "common/base/memory.h"
+#include "service/elements/uia/uia_calls.h"
 
 #include <stdlib.h>
 
@@ -40,7 +40,10 @@ static ULONG release(struct watch *watch)
     static HRESULT STDMETHODCALLTYPE member##_query(Interface *self, REFIID id, void **out)                            \
     {                                                                                                                  \
         *out = IsEqualIID(id, &IID_IUnknown) || IsEqualIID(id, &IID_##Interface) ? self : NULL;                        \
-        return *out ? (member##_add_ref(self), S_OK) : E_NOINTERFACE;                                                  \
+        if (!*out)                                                                                                     \
+            return E_NOINTERFACE;                                                                                      \
+        member##_add_ref(self);                                                                                        \
+        return S_OK;                                                                                                   \
     }
 
 DEFINE_IUNKNOWN(IUIAutomationStructureChangedEventHandler, structure)
@@ -63,10 +66,15 @@ static HRESULT STDMETHODCALLTYPE property_changed(IUIAutomationPropertyChangedEv
     return S_OK;
 }
 
-static IUIAutomationStructureChangedEventHandlerVtbl structure_methods = {structure_query, structure_add_ref,
-                                                                          structure_release, structure_changed};
-static IUIAutomationPropertyChangedEventHandlerVtbl property_methods = {property_query, property_add_ref,
-                                                                        property_release, property_changed};
+static IUIAutomationStructureChangedEventHandlerVtbl structure_methods = {.QueryInterface = structure_query,
+                                                                          .AddRef = structure_add_ref,
+                                                                          .Release = structure_release,
+                                                                          .HandleStructureChangedEvent =
+                                                                              structure_changed};
+static IUIAutomationPropertyChangedEventHandlerVtbl property_methods = {.QueryInterface = property_query,
+                                                                        .AddRef = property_add_ref,
+                                                                        .Release = property_release,
+                                                                        .HandlePropertyChangedEvent = property_changed};
 
 /* A subscription that fails only leaves wait-for to its poll. */
 void *uia_watch(struct element *root, HANDLE event)
@@ -81,15 +89,17 @@ void *uia_watch(struct element *root, HANDLE event)
                                UIA_ExpandCollapseExpandCollapseStatePropertyId};
     struct uia *uia = uia_begin(root->provider, 0);
     struct watch *watch = memory_new(1, sizeof *watch);
-    *watch = (struct watch){
-        {&structure_methods}, {&property_methods}, 1, .root = root->provider->ops->copy_native(root->native)};
+    *watch = (struct watch){.structure.lpVtbl = &structure_methods,
+                            .property.lpVtbl = &property_methods,
+                            .references = 1,
+                            .root = root->provider->ops->copy_native(root->native)};
     DuplicateHandle(GetCurrentProcess(), event, GetCurrentProcess(), &watch->event, EVENT_MODIFY_STATE, FALSE, 0);
 
     AcquireSRWLockExclusive(&registration_lock);
-    watch->hears_structure = SUCCEEDED(IUIAutomation2_AddStructureChangedEventHandler(
-        uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->structure));
-    watch->hears_properties = SUCCEEDED(IUIAutomation2_AddPropertyChangedEventHandlerNativeArray(
-        uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->property, properties, COUNT_OF(properties)));
+    watch->hears_structure = SUCCEEDED(TRACED(IUIAutomation2_AddStructureChangedEventHandler(
+        uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->structure)));
+    watch->hears_properties = SUCCEEDED(TRACED(IUIAutomation2_AddPropertyChangedEventHandlerNativeArray(
+        uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->property, properties, COUNT_OF(properties))));
     ReleaseSRWLockExclusive(&registration_lock);
     return watch;
 }
@@ -103,9 +113,9 @@ void uia_unwatch(struct provider *provider, void *context)
     struct uia *uia = uia_begin(provider, REMOVAL_MS);
     AcquireSRWLockExclusive(&registration_lock);
     if (watch->hears_structure)
-        IUIAutomation2_RemoveStructureChangedEventHandler(uia->automation, watch->root, &watch->structure);
+        TRACED(IUIAutomation2_RemoveStructureChangedEventHandler(uia->automation, watch->root, &watch->structure));
     if (watch->hears_properties)
-        IUIAutomation2_RemovePropertyChangedEventHandler(uia->automation, watch->root, &watch->property);
+        TRACED(IUIAutomation2_RemovePropertyChangedEventHandler(uia->automation, watch->root, &watch->property));
     ReleaseSRWLockExclusive(&registration_lock);
     UIA_RELEASE(watch->root);
     release(watch);

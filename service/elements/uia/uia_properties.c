@@ -1,5 +1,4 @@
-/* What a cache request fetches, and how that becomes an element. */
-#include "service/elements/uia/uia_private.h"
+#include "service/elements/uia/uia_properties.h"
 
 #include "common/base/memory.h"
 #include "common/win/clock.h"
@@ -9,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MINIMIZED_EDGE = -10000 /* Windows parks a minimized window at -32000, before scaling */
+};
+
 struct availability {
     PROPERTYID property;
     enum pattern pattern;
@@ -17,26 +20,26 @@ struct availability {
 /* Not static tables: to MSVC's C compiler the SDK's ids are variables. */
 #define AVAILABILITIES                                                                                                 \
     {                                                                                                                  \
-        {UIA_IsInvokePatternAvailablePropertyId, PATTERN_INVOKE},                                                      \
-        {UIA_IsTogglePatternAvailablePropertyId, PATTERN_TOGGLE},                                                      \
-        {UIA_IsSelectionItemPatternAvailablePropertyId, PATTERN_SELECTION_ITEM},                                       \
-        {UIA_IsExpandCollapsePatternAvailablePropertyId, PATTERN_EXPAND},                                              \
-        {UIA_IsValuePatternAvailablePropertyId, PATTERN_VALUE},                                                        \
-        {UIA_IsRangeValuePatternAvailablePropertyId, PATTERN_RANGE},                                                   \
-        {UIA_IsTextPatternAvailablePropertyId, PATTERN_TEXT},                                                          \
-        {UIA_IsSelectionPatternAvailablePropertyId, PATTERN_SELECTION},                                                \
-        {UIA_IsScrollPatternAvailablePropertyId, PATTERN_SCROLL},                                                      \
-        {UIA_IsScrollItemPatternAvailablePropertyId, PATTERN_SCROLL_ITEM},                                             \
-        {UIA_IsLegacyIAccessiblePatternAvailablePropertyId, PATTERN_LEGACY},                                           \
-        {UIA_IsItemContainerPatternAvailablePropertyId, PATTERN_ITEM_CONTAINER},                                       \
-        {UIA_IsVirtualizedItemPatternAvailablePropertyId, PATTERN_VIRTUALIZED},                                        \
+        {.property = UIA_IsInvokePatternAvailablePropertyId, .pattern = PATTERN_INVOKE},                               \
+        {.property = UIA_IsTogglePatternAvailablePropertyId, .pattern = PATTERN_TOGGLE},                               \
+        {.property = UIA_IsSelectionItemPatternAvailablePropertyId, .pattern = PATTERN_SELECTION_ITEM},                \
+        {.property = UIA_IsExpandCollapsePatternAvailablePropertyId, .pattern = PATTERN_EXPAND},                       \
+        {.property = UIA_IsValuePatternAvailablePropertyId, .pattern = PATTERN_VALUE},                                 \
+        {.property = UIA_IsRangeValuePatternAvailablePropertyId, .pattern = PATTERN_RANGE},                            \
+        {.property = UIA_IsTextPatternAvailablePropertyId, .pattern = PATTERN_TEXT},                                   \
+        {.property = UIA_IsSelectionPatternAvailablePropertyId, .pattern = PATTERN_SELECTION},                         \
+        {.property = UIA_IsScrollPatternAvailablePropertyId, .pattern = PATTERN_SCROLL},                               \
+        {.property = UIA_IsScrollItemPatternAvailablePropertyId, .pattern = PATTERN_SCROLL_ITEM},                      \
+        {.property = UIA_IsLegacyIAccessiblePatternAvailablePropertyId, .pattern = PATTERN_LEGACY},                    \
+        {.property = UIA_IsItemContainerPatternAvailablePropertyId, .pattern = PATTERN_ITEM_CONTAINER},                \
+        {.property = UIA_IsVirtualizedItemPatternAvailablePropertyId, .pattern = PATTERN_VIRTUALIZED},                 \
     }
 
 static bool add_properties(IUIAutomationCacheRequest *request, const PROPERTYID *properties, size_t count)
 {
     bool added = true;
     for (size_t i = 0; i < count; i++)
-        added &= SUCCEEDED(IUIAutomationCacheRequest_AddProperty(request, properties[i]));
+        added &= SUCCEEDED(TRACED(IUIAutomationCacheRequest_AddProperty(request, properties[i])));
     return added;
 }
 
@@ -70,32 +73,15 @@ bool uia_cache_properties(IUIAutomationCacheRequest *request, enum uia_detail de
         return added;
     added &= add_properties(request, state, COUNT_OF(state));
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        added &= SUCCEEDED(IUIAutomationCacheRequest_AddProperty(request, patterns[i].property));
+        added &= SUCCEEDED(TRACED(IUIAutomationCacheRequest_AddProperty(request, patterns[i].property)));
     return added;
-}
-
-char *uia_take_text(BSTR text)
-{
-    char *converted = wide_to_text(text);
-    SysFreeString(text);
-    return converted;
-}
-
-BSTR uia_make_text(const char *text)
-{
-    wchar_t *wide = wide_from_text(text);
-    BSTR made = SysAllocString(wide);
-    free(wide);
-    if (!made)
-        abort();
-    return made;
 }
 
 static VARIANT cached(const struct element *element, PROPERTYID property)
 {
     VARIANT value;
     VariantInit(&value);
-    IUIAutomationElement_GetCachedPropertyValue((IUIAutomationElement *)element->native, property, &value);
+    TRACED(IUIAutomationElement_GetCachedPropertyValue((IUIAutomationElement *)element->native, property, &value));
     return value;
 }
 
@@ -132,7 +118,7 @@ static bool load_text(struct element *element, PROPERTYID property, char **field
     VARIANT value;
     VariantInit(&value);
     HRESULT result =
-        IUIAutomationElement_GetCachedPropertyValue((IUIAutomationElement *)element->native, property, &value);
+        TRACED(IUIAutomationElement_GetCachedPropertyValue((IUIAutomationElement *)element->native, property, &value));
     element_set_text(field,
                      V_VT(&value) == VT_BSTR && SysStringLen(V_BSTR(&value)) ? wide_to_text(V_BSTR(&value)) : NULL);
     VariantClear(&value);
@@ -177,10 +163,13 @@ static void load_pattern_state(struct element *element)
 static void load_trackbar_position(struct element *element)
 {
     DWORD_PTR position;
-    if (!element->handle || !strstr(element->class_name, "msctls_trackbar32") ||
-        !SendMessageTimeoutW(element->handle, TBM_GETPOS, 0, 0, SMTO_BLOCK, clock_until(element->provider->deadline),
-                             &position))
+    if (!element->handle || !strstr(element->class_name, "msctls_trackbar32"))
         return;
+    DWORD patience = clock_until(element->provider->deadline);
+    if (!SendMessageTimeoutW(element->handle, TBM_GETPOS, 0, 0, SMTO_BLOCK, patience, &position)) {
+        trace("failed: SendMessageTimeoutW of TBM_GETPOS: %lu", GetLastError());
+        return;
+    }
     element->patterns = (element->patterns & ~(unsigned)PATTERN_VALUE) | PATTERN_RANGE;
     element->range = (int)position;
     element->read_only = false;
@@ -208,7 +197,7 @@ static void load_state(struct element *element)
     element->has_state = true;
 }
 
-void uia_load_properties(struct element *element, enum uia_detail detail)
+static void load_properties(struct element *element, enum uia_detail detail)
 {
     IUIAutomationElement *native = element->native;
     UIA_HWND handle = NULL;
@@ -216,13 +205,45 @@ void uia_load_properties(struct element *element, enum uia_detail detail)
     element->name_failed = !load_text(element, UIA_NamePropertyId, &element->name);
     element->name_failed |= !load_text(element, UIA_AutomationIdPropertyId, &element->automation_id);
     load_text(element, UIA_ClassNamePropertyId, &element->class_name);
-    if (FAILED(IUIAutomationElement_get_CachedBoundingRectangle(native, &element->bounds)))
+    if (FAILED(TRACED(IUIAutomationElement_get_CachedBoundingRectangle(native, &element->bounds))))
         SetRectEmpty(&element->bounds);
-    if (SUCCEEDED(IUIAutomationElement_get_CachedNativeWindowHandle(native, &handle)) && handle)
+    HRESULT result = TRACED(IUIAutomationElement_get_CachedNativeWindowHandle(native, &handle));
+    if (SUCCEEDED(result) && handle)
         element->handle = handle;
     element->type = (int)cached_number(element, UIA_ControlTypePropertyId);
     element->offscreen = cached_flag(element, UIA_IsOffscreenPropertyId);
     element->patterns = cached_flag(element, UIA_IsGridPatternAvailablePropertyId) ? PATTERN_GRID : 0;
     if (detail == UIA_WITH_STATE)
         load_state(element);
+}
+
+/* WPF's elements follow a minimized window to its parking place, and do not call themselves offscreen. */
+static void note_minimized(struct element *element)
+{
+    bool in_doubt = element->offscreen || element->bounds.left < MINIMIZED_EDGE || element->handle == element->window;
+    element->minimized = in_doubt && IsIconic(element->window);
+    element->offscreen |= element->minimized;
+}
+
+struct element *uia_wrap(struct provider *provider, IUIAutomationElement *native, enum uia_detail detail,
+                         const struct element *near_by)
+{
+    if (!native)
+        return NULL;
+    struct element *element = element_new(provider, native);
+    load_properties(element, detail);
+    /* An owned dialog or a popup hangs in its owner's tree, but is a top-level window of its own. */
+    HWND own = element->handle ? GetAncestor(element->handle, GA_ROOT) : NULL;
+    element->window = own ? own : near_by->window;
+    element->toolkit = own ? toolkit_of(element->handle) : near_by->toolkit;
+    note_minimized(element);
+    return element;
+}
+
+void uia_reload(struct element *element, IUIAutomationElement *native)
+{
+    UIA_RELEASE(element->native);
+    element->native = native;
+    load_properties(element, UIA_WITH_STATE);
+    note_minimized(element);
 }

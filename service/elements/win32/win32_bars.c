@@ -1,6 +1,7 @@
-/* Tabs, toolbars, status bars, and the controls that hold a number. */
+#include "service/elements/win32/win32_bars.h"
+
 #include "common/base/text.h"
-#include "service/elements/win32/win32_kinds.h"
+#include "service/elements/win32/win32_items.h"
 
 #include <commctrl.h>
 
@@ -45,9 +46,15 @@ static void add_tabs(struct link *link, struct brood *brood)
     brood_add_range(link, brood, 0, (int)link_ask(link, TCM_GETITEMCOUNT, 0, 0));
 }
 
-static const struct kind tab_item = {CONTROL_TAB_ITEM, PATTERN_SELECTION_ITEM, .describe = describe_tab,
-                                     .read_state = read_tab, .act = select_tab};
-const struct kind kind_tabs = {CONTROL_TAB, PATTERN_SELECTION, .add_items = add_tabs, .item = &tab_item,
+static const struct kind tab_item = {.type = CONTROL_TAB_ITEM,
+                                     .patterns = PATTERN_SELECTION_ITEM,
+                                     .describe = describe_tab,
+                                     .read_state = read_tab,
+                                     .act = {[ACTION_SELECT] = select_tab, [ACTION_FOCUS] = select_tab}};
+const struct kind kind_tabs = {.type = CONTROL_TAB,
+                               .patterns = PATTERN_SELECTION,
+                               .add_items = add_tabs,
+                               .item = &tab_item,
                                .selected = selected_tab};
 
 struct tool {
@@ -60,7 +67,7 @@ static bool read_tool(struct link *link, int64_t index, struct tool *tool)
     int64_t fields[3]; /* TBBUTTON: the image, the command, and the state and style in a byte each */
     bool exists = link_ask(link, TB_GETBUTTON, (WPARAM)index, link_put(link, "", NULL));
     link_get(link, "iii", fields);
-    *tool = (struct tool){(int)fields[1], LOBYTE(fields[2]), HIBYTE(fields[2])};
+    *tool = (struct tool){.command = (int)fields[1], .state = LOBYTE(fields[2]), .style = HIBYTE(fields[2])};
     return exists;
 }
 
@@ -73,8 +80,9 @@ static void describe_tool(struct link *link, struct element *button)
         return;
     }
     int length = (int)link_ask(link, TB_GETBUTTONTEXTW, (WPARAM)tool.command, 0);
-    bool named = length > 0 && length < LINK_TEXT_LENGTH &&
-                 (int)link_ask(link, TB_GETBUTTONTEXTW, (WPARAM)tool.command, link_text_room(link)) > 0;
+    bool named = length > 0 && length < LINK_TEXT_LENGTH;
+    if (named)
+        named = (int)link_ask(link, TB_GETBUTTONTEXTW, (WPARAM)tool.command, link_text_room(link)) > 0;
     element_set_text(&button->name, named ? win32_strip_mnemonic(link_get_text(link, link_text_room(link))) : NULL);
     element_set_text(&button->automation_id, text_format("Item %d", tool.command));
     node_of(button)->stamp = (uint32_t)tool.command;
@@ -87,12 +95,9 @@ static void describe_tool(struct link *link, struct element *button)
 /* Only the toolbar knows whom it notifies, and which buttons form a group, so it is handed a click. */
 static void press_tool(struct link *link, struct element *button, const struct action_request *request)
 {
+    (void)request;
     int64_t edges[4];
     WPARAM index = (WPARAM)node_of(button)->index;
-    if (request->action == ACTION_FOCUS) {
-        link_tell(link, TB_SETHOTITEM, index, 0);
-        return;
-    }
     if (!link_ask(link, TB_GETITEMRECT, index, link_put(link, "", NULL)))
         link_fail_stale(link);
     link_get(link, "iiii", edges);
@@ -103,13 +108,22 @@ static void press_tool(struct link *link, struct element *button, const struct a
     link_tell(link, WM_LBUTTONUP, 0, point);
 }
 
+static void focus_tool(struct link *link, struct element *button, const struct action_request *request)
+{
+    (void)request;
+    link_tell(link, TB_SETHOTITEM, (WPARAM)node_of(button)->index, 0);
+}
+
 static void add_tools(struct link *link, struct brood *brood)
 {
     brood_add_range(link, brood, 0, (int)link_ask(link, TB_BUTTONCOUNT, 0, 0));
 }
 
-static const struct kind tool_item = {CONTROL_BUTTON, .describe = describe_tool, .act = press_tool};
-const struct kind kind_toolbar = {CONTROL_TOOL_BAR, .add_items = add_tools, .item = &tool_item};
+static const struct kind tool_item = {
+    .type = CONTROL_BUTTON,
+    .describe = describe_tool,
+    .act = {[ACTION_INVOKE] = press_tool, [ACTION_TOGGLE] = press_tool, [ACTION_FOCUS] = focus_tool}};
+const struct kind kind_toolbar = {.type = CONTROL_TOOL_BAR, .add_items = add_tools, .item = &tool_item};
 
 /* A part keeps its identity as its text changes. */
 static void describe_part(struct link *link, struct element *part)
@@ -128,8 +142,9 @@ static void add_parts(struct link *link, struct brood *brood)
     brood_add_range(link, brood, 0, (int)link_ask(link, SB_GETPARTS, 0, 0));
 }
 
-static const struct kind status_part = {CONTROL_TEXT, .describe = describe_part};
-const struct kind kind_status_bar = {CONTROL_STATUS_BAR, .unnamed = true, .add_items = add_parts, .item = &status_part};
+static const struct kind status_part = {.type = CONTROL_TEXT, .describe = describe_part};
+const struct kind kind_status_bar = {
+    .type = CONTROL_STATUS_BAR, .unnamed = true, .add_items = add_parts, .item = &status_part};
 
 static void read_trackbar(struct link *link, struct element *trackbar)
 {
@@ -151,8 +166,11 @@ static void set_trackbar(struct link *link, struct element *trackbar, const stru
         link_tell_window(link, GetParent(link->window), message, MAKEWPARAM(drag[i], position), (LPARAM)link->window);
 }
 
-const struct kind kind_trackbar = {CONTROL_SLIDER, PATTERN_RANGE, .labelled = true, .read_state = read_trackbar,
-                                   .act = set_trackbar};
+const struct kind kind_trackbar = {.type = CONTROL_SLIDER,
+                                   .patterns = PATTERN_RANGE,
+                                   .labelled = true,
+                                   .read_state = read_trackbar,
+                                   .act = {[ACTION_SET_RANGE] = set_trackbar}};
 
 /* UI Automation gives progress as a percentage. */
 static void read_progress(struct link *link, struct element *bar)
@@ -162,8 +180,8 @@ static void read_progress(struct link *link, struct element *bar)
     bar->read_only = true;
 }
 
-const struct kind kind_progress_bar = {CONTROL_PROGRESS_BAR, PATTERN_RANGE, .labelled = true,
-                                       .read_state = read_progress};
+const struct kind kind_progress_bar = {
+    .type = CONTROL_PROGRESS_BAR, .patterns = PATTERN_RANGE, .labelled = true, .read_state = read_progress};
 
 /* Its number is set through the edit beside it. */
 static void read_spinner(struct link *link, struct element *spinner)
@@ -172,4 +190,5 @@ static void read_spinner(struct link *link, struct element *spinner)
     spinner->read_only = true;
 }
 
-const struct kind kind_spinner = {CONTROL_SPINNER, PATTERN_RANGE, .unnamed = true, .read_state = read_spinner};
+const struct kind kind_spinner = {
+    .type = CONTROL_SPINNER, .patterns = PATTERN_RANGE, .unnamed = true, .read_state = read_spinner};

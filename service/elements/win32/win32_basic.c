@@ -1,7 +1,8 @@
-/* Buttons, labels and edits. */
+#include "service/elements/win32/win32_basic.h"
+
 #include "common/base/text.h"
 #include "common/win/wide.h"
-#include "service/elements/win32/win32_kinds.h"
+#include "service/elements/win32/win32_msaa.h"
 
 #include <stdlib.h>
 
@@ -83,8 +84,11 @@ static void press_button(struct link *link, struct element *element, const struc
     link_notify(link, BN_CLICKED);
 }
 
-const struct kind kind_button = {CONTROL_BUTTON, .describe = describe_button, .read_state = read_button,
-                                 .act = press_button};
+const struct kind kind_button = {
+    .type = CONTROL_BUTTON,
+    .describe = describe_button,
+    .read_state = read_button,
+    .act = {[ACTION_INVOKE] = press_button, [ACTION_TOGGLE] = press_button, [ACTION_SELECT] = press_button}};
 
 static void describe_static(struct link *link, struct element *element)
 {
@@ -96,7 +100,7 @@ static void describe_static(struct link *link, struct element *element)
     }
 }
 
-const struct kind kind_static = {CONTROL_TEXT, .describe = describe_static};
+const struct kind kind_static = {.type = CONTROL_TEXT, .describe = describe_static};
 
 static void describe_edit(struct link *link, struct element *element)
 {
@@ -142,7 +146,15 @@ static void set_edit(struct link *link, struct element *element, const struct ac
     free(text);
 }
 
-const struct kind kind_edit = {
-    CONTROL_EDIT, PATTERN_VALUE, .labelled = true, .describe = describe_edit, .read_state = read_edit, .act = set_edit};
-const struct kind kind_rich_edit = {CONTROL_DOCUMENT,          PATTERN_VALUE,           .labelled = true,
-                                    .describe = describe_edit, .read_state = read_edit, .act = set_edit};
+const struct kind kind_edit = {.type = CONTROL_EDIT,
+                               .patterns = PATTERN_VALUE,
+                               .labelled = true,
+                               .describe = describe_edit,
+                               .read_state = read_edit,
+                               .act = {[ACTION_SET_VALUE] = set_edit}};
+const struct kind kind_rich_edit = {.type = CONTROL_DOCUMENT,
+                                    .patterns = PATTERN_VALUE,
+                                    .labelled = true,
+                                    .describe = describe_edit,
+                                    .read_state = read_edit,
+                                    .act = {[ACTION_SET_VALUE] = set_edit}};

@@ -1,6 +1,6 @@
-/* The date and time picker. */
+#include "service/elements/win32/win32_dates.h"
+
 #include "common/win/wide.h"
-#include "service/elements/win32/win32_kinds.h"
 
 #include <commctrl.h>
 #include <ole2.h>
@@ -54,8 +54,13 @@ static bool parse_time(const char *text, SYSTEMTIME *time)
     if (FAILED(result) || !VariantTimeToSystemTime(date, &given))
         return false;
     const SYSTEMTIME *day = date >= 0 && date < 1 ? time : &given, *clock = has_clock ? &given : time;
-    *time =
-        (SYSTEMTIME){day->wYear, day->wMonth, day->wDayOfWeek, day->wDay, clock->wHour, clock->wMinute, clock->wSecond};
+    *time = (SYSTEMTIME){.wYear = day->wYear,
+                         .wMonth = day->wMonth,
+                         .wDayOfWeek = day->wDayOfWeek,
+                         .wDay = day->wDay,
+                         .wHour = clock->wHour,
+                         .wMinute = clock->wMinute,
+                         .wSecond = clock->wSecond};
     return true;
 }
 
@@ -113,4 +118,4 @@ const struct kind kind_date_picker = {.type = CONTROL_COMBO_BOX,
                                       .labelled = true,
                                       .describe = describe_picker,
                                       .read_state = read_picker,
-                                      .act = set_picker};
+                                      .act = {[ACTION_SET_VALUE] = set_picker}};

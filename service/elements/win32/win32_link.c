@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/win/clock.h"
+#include "common/win/trace.h"
 #include "common/win/wide.h"
 #include "service/desktop/top_level.h"
 #include "service/elements/describe.h"
@@ -19,7 +20,7 @@ enum {
 
 struct link link_open(const struct element *element, HWND window, struct error *error)
 {
-    return (struct link){window, element->provider->deadline, error};
+    return (struct link){.window = window, .deadline = element->provider->deadline, .error = error};
 }
 
 bool link_close(struct link *link)
@@ -60,12 +61,26 @@ static void fail_call(struct link *link, HWND window, DWORD native)
     link->failed = true;
 }
 
+static void fail_message(struct link *link, HWND window, UINT message, DWORD native)
+{
+    trace("failed: SendMessageTimeoutW of 0x%04X to window %lu: %lu", message, HandleToULong(window), native);
+    fail_call(link, window, native);
+}
+
+/* For a call on the control's process, which has just set the last error. */
+static void fail_process_call(struct link *link, const char *name)
+{
+    DWORD native = GetLastError();
+    trace("failed: %s for window %lu: %lu", name, HandleToULong(link->window), native);
+    fail_call(link, link->window, native);
+}
+
 static LRESULT send_bounded(struct link *link, HWND window, const MSG *message, bool changes)
 {
     DWORD_PTR result = 0;
     DWORD patience = clock_until(link->deadline);
     if (!link->failed && !patience)
-        fail_call(link, window, ERROR_TIMEOUT);
+        fail_message(link, window, message->message, ERROR_TIMEOUT);
     if (link->failed)
         return 0;
 
@@ -80,18 +95,20 @@ static LRESULT send_bounded(struct link *link, HWND window, const MSG *message, 
     bool undelivered = native == ERROR_ACCESS_DENIED || native == ERROR_INVALID_WINDOW_HANDLE;
     link->changed |= changes && !undelivered;
     link->abandoned |= !undelivered;
-    fail_call(link, window, native);
+    fail_message(link, window, message->message, native);
     return 0;
 }
 
 LRESULT link_ask_window(struct link *link, HWND window, UINT message, WPARAM wparam, LPARAM lparam)
 {
-    return send_bounded(link, window, &(MSG){window, message, wparam, lparam}, false);
+    return send_bounded(link, window, &(MSG){.hwnd = window, .message = message, .wParam = wparam, .lParam = lparam},
+                        false);
 }
 
 LRESULT link_tell_window(struct link *link, HWND window, UINT message, WPARAM wparam, LPARAM lparam)
 {
-    return send_bounded(link, window, &(MSG){window, message, wparam, lparam}, true);
+    return send_bounded(link, window, &(MSG){.hwnd = window, .message = message, .wParam = wparam, .lParam = lparam},
+                        true);
 }
 
 LRESULT link_ask(struct link *link, UINT message, WPARAM wparam, LPARAM lparam)
@@ -136,10 +153,15 @@ static bool reserve(struct link *link)
     link->process =
         OpenProcess(PROCESS_VM_OPERATION | PROCESS_VM_READ | PROCESS_VM_WRITE | PROCESS_QUERY_LIMITED_INFORMATION,
                     FALSE, window_pid(link->window));
-    if (link->process && IsWow64Process(link->process, &narrow))
+    if (!link->process) {
+        fail_process_call(link, "OpenProcess");
+    } else if (!IsWow64Process(link->process, &narrow)) {
+        fail_process_call(link, "IsWow64Process");
+    } else {
         link->remote = VirtualAllocEx(link->process, NULL, REMOTE_SIZE, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
-    if (!link->remote)
-        fail_call(link, link->window, GetLastError());
+        if (!link->remote)
+            fail_process_call(link, "VirtualAllocEx");
+    }
     link->pointer_size = narrow ? 4 : 8;
     return !link->failed;
 }
@@ -163,13 +185,15 @@ size_t link_field_offset(const char *layout, size_t index, size_t pointer_size)
 static void write_remote(struct link *link, void *address, const void *bytes, size_t size)
 {
     if (!WriteProcessMemory(link->process, address, bytes, size, NULL))
-        fail_call(link, link->window, GetLastError());
+        fail_process_call(link, "WriteProcessMemory");
 }
 
 static void read_remote(struct link *link, const void *address, void *bytes, size_t size)
 {
-    if (reserve(link) && !ReadProcessMemory(link->process, address, bytes, size, NULL))
-        fail_call(link, link->window, GetLastError());
+    if (!reserve(link))
+        return;
+    if (!ReadProcessMemory(link->process, address, bytes, size, NULL))
+        fail_process_call(link, "ReadProcessMemory");
 }
 
 LPARAM link_put(struct link *link, const char *layout, const int64_t *fields)
@@ -202,13 +226,17 @@ void link_get(struct link *link, const char *layout, int64_t *fields)
 
 LPARAM link_text_room(struct link *link)
 {
-    return reserve(link) ? (LPARAM)(link->remote + LINK_RECORD_SIZE) : 0;
+    if (!reserve(link))
+        return 0;
+    return (LPARAM)(link->remote + LINK_RECORD_SIZE);
 }
 
 LPARAM link_put_text(struct link *link, const wchar_t *text)
 {
     size_t length = wcslen(text);
-    if (length >= LINK_TEXT_LENGTH || !reserve(link))
+    if (length >= LINK_TEXT_LENGTH)
+        return 0;
+    if (!reserve(link))
         return 0;
     write_remote(link, link->remote + LINK_RECORD_SIZE, text, (length + 1) * sizeof *text);
     return link_text_room(link);

@@ -1,8 +1,9 @@
-/* List boxes and combo boxes, whose messages Windows carries between processes. */
+#include "service/elements/win32/win32_lists.h"
+
 #include "common/base/memory.h"
 #include "common/win/wide.h"
 #include "service/elements/describe.h"
-#include "service/elements/win32/win32_kinds.h"
+#include "service/elements/win32/win32_items.h"
 
 #include <stdlib.h>
 
@@ -31,7 +32,7 @@ static RECT row_bounds(struct link *link, HWND list, int64_t index)
     RECT bounds = {0};
     if ((int)link_ask_window(link, list, LB_GETITEMRECT, (WPARAM)index, (LPARAM)&bounds) == LB_ERR)
         return (RECT){0};
-    return link_to_screen(&(struct link){list}, bounds);
+    return link_to_screen(&(struct link){.window = list}, bounds);
 }
 
 /* Both searches wrap round to the top. */
@@ -63,33 +64,48 @@ static void read_list_row(struct link *link, struct element *row)
     row->focused = win32_focused_window() == link->window && (int)link_ask(link, LB_GETCARETINDEX, 0, 0) == index;
 }
 
-static void act_on_list_row(struct link *link, struct element *row, const struct action_request *request)
+static bool selects_several(const struct element *element)
 {
-    const struct node *node = node_of(row);
-    WPARAM index = (WPARAM)node->index;
-    bool multiple = node->style & (LBS_MULTIPLESEL | LBS_EXTENDEDSEL);
-    if (request->action == ACTION_SCROLL_INTO_VIEW) {
-        link_tell(link, LB_SETTOPINDEX, index, 0);
-        return;
-    }
-    /* In a list of single selection, the focus goes only where the selection does. */
-    if (multiple)
+    return node_of(element)->style & (LBS_MULTIPLESEL | LBS_EXTENDEDSEL);
+}
+
+static void select_list_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    (void)request;
+    WPARAM index = (WPARAM)node_of(row)->index;
+    if (selects_several(row)) {
         link_tell(link, LB_SETCARETINDEX, index, FALSE);
-    if (multiple && request->action == ACTION_FOCUS)
-        return;
-    if (multiple) {
         link_tell(link, LB_SETSEL, FALSE, -1);
         link_tell(link, LB_SETSEL, TRUE, (LPARAM)index);
     } else {
         link_tell(link, LB_SETCURSEL, index, 0);
     }
-    if (node->style & LBS_NOTIFY)
+    if (node_of(row)->style & LBS_NOTIFY)
         link_notify(link, LBN_SELCHANGE);
 }
 
-static const struct kind list_row = {CONTROL_LIST_ITEM, PATTERN_SELECTION_ITEM | PATTERN_SCROLL_ITEM,
-                                     .describe = describe_list_row, .read_state = read_list_row,
-                                     .act = act_on_list_row};
+/* In a list of single selection, the focus goes only where the selection does. */
+static void focus_list_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    if (selects_several(row))
+        link_tell(link, LB_SETCARETINDEX, (WPARAM)node_of(row)->index, FALSE);
+    else
+        select_list_row(link, row, request);
+}
+
+static void reveal_list_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    (void)request;
+    link_tell(link, LB_SETTOPINDEX, (WPARAM)node_of(row)->index, 0);
+}
+
+static const struct kind list_row = {.type = CONTROL_LIST_ITEM,
+                                     .patterns = PATTERN_SELECTION_ITEM | PATTERN_SCROLL_ITEM,
+                                     .describe = describe_list_row,
+                                     .read_state = read_list_row,
+                                     .act = {[ACTION_SELECT] = select_list_row,
+                                             [ACTION_FOCUS] = focus_list_row,
+                                             [ACTION_SCROLL_INTO_VIEW] = reveal_list_row}};
 
 static void add_list_rows(struct link *link, struct brood *brood)
 {
@@ -102,7 +118,7 @@ static void add_list_rows(struct link *link, struct brood *brood)
 static int64_t selected_list_row(struct link *link, struct element *list)
 {
     int first = -1;
-    if (!(node_of(list)->style & (LBS_MULTIPLESEL | LBS_EXTENDEDSEL)))
+    if (!selects_several(list))
         return (int)link_ask(link, LB_GETCURSEL, 0, 0);
     return (int)link_ask(link, LB_GETSELITEMS, 1, (LPARAM)&first) > 0 ? first : -1;
 }
@@ -112,13 +128,19 @@ static int64_t find_list_row(struct link *link, struct element *list, const wcha
     return list_has_text(node_of(list)->style) ? find_after(link, LB_FINDSTRINGEXACT, name, after) : -1;
 }
 
-const struct kind kind_list_box = {CONTROL_LIST,         PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
-                                   .labelled = true,     .add_items = add_list_rows,
-                                   .item = &list_row,    .selected = selected_list_row,
+const struct kind kind_list_box = {.type = CONTROL_LIST,
+                                   .patterns = PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
+                                   .labelled = true,
+                                   .add_items = add_list_rows,
+                                   .item = &list_row,
+                                   .selected = selected_list_row,
                                    .find = find_list_row};
 
+/* It adds images to the combo box inside it. */
+const struct kind kind_combo_frame = {.type = CONTROL_PANE, .unnamed = true};
+
 /* Its rows are shown under the combo box, which is what must be told of a choice. */
-const struct kind kind_combo_list = {CONTROL_LIST, .unnamed = true};
+const struct kind kind_combo_list = {.type = CONTROL_LIST, .unnamed = true};
 
 static bool combo_has_text(LONG style)
 {
@@ -150,7 +172,7 @@ static void choose(struct link *link, const struct element *part, int64_t index)
 
 static HWND combo_list(const struct link *link)
 {
-    COMBOBOXINFO info = {sizeof info};
+    COMBOBOXINFO info = {.cbSize = sizeof info};
     return GetComboBoxInfo(link->window, &info) && IsWindowVisible(info.hwndList) ? info.hwndList : NULL;
 }
 
@@ -168,17 +190,24 @@ static void read_combo_row(struct link *link, struct element *row)
     row->selected = selected_combo_row(link, row) == node_of(row)->index;
 }
 
-static void act_on_combo_row(struct link *link, struct element *row, const struct action_request *request)
+static void select_combo_row(struct link *link, struct element *row, const struct action_request *request)
 {
-    if (request->action == ACTION_SCROLL_INTO_VIEW)
-        link_tell(link, CB_SETTOPINDEX, (WPARAM)node_of(row)->index, 0);
-    else if (request->action == ACTION_SELECT)
-        choose(link, row, node_of(row)->index);
+    (void)request;
+    choose(link, row, node_of(row)->index);
 }
 
-static const struct kind combo_row = {CONTROL_LIST_ITEM, PATTERN_SELECTION_ITEM | PATTERN_SCROLL_ITEM,
-                                      .describe = describe_combo_row, .read_state = read_combo_row,
-                                      .act = act_on_combo_row};
+static void reveal_combo_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    (void)request;
+    link_tell(link, CB_SETTOPINDEX, (WPARAM)node_of(row)->index, 0);
+}
+
+static const struct kind combo_row = {
+    .type = CONTROL_LIST_ITEM,
+    .patterns = PATTERN_SELECTION_ITEM | PATTERN_SCROLL_ITEM,
+    .describe = describe_combo_row,
+    .read_state = read_combo_row,
+    .act = {[ACTION_SELECT] = select_combo_row, [ACTION_SCROLL_INTO_VIEW] = reveal_combo_row}};
 
 static void describe_combo(struct link *link, struct element *combo)
 {
@@ -208,7 +237,7 @@ static int64_t find_combo_row(struct link *link, struct element *combo, const wc
 static void refuse_with_choices(struct link *link, struct element *combo)
 {
     struct element_list rows = {0};
-    struct brood brood = {combo, &rows, DESCRIBED_CHOICES + 1, link->deadline};
+    struct brood brood = {.parent = combo, .children = &rows, .limit = DESCRIBED_CHOICES + 1, .until = link->deadline};
     brood_add_range(link, &brood, 0, (int)link_ask(link, CB_GETCOUNT, 0, 0));
     if (!link->failed)
         describe_fail_no_choice(combo, &rows, link->error);
@@ -241,16 +270,19 @@ static void choose_by_name(struct link *link, struct element *combo, const wchar
     refuse_with_choices(link, combo);
 }
 
-static void act_on_combo(struct link *link, struct element *combo, const struct action_request *request)
+static void open_or_close_combo(struct link *link, struct element *combo, const struct action_request *request)
 {
-    if (request->action == ACTION_EXPAND || request->action == ACTION_COLLAPSE) {
-        link_tell(link, CB_SHOWDROPDOWN, request->action == ACTION_EXPAND, 0);
-        return;
-    }
-    if (request->action == ACTION_CHOOSE) {
-        choose(link, combo, (int64_t)request->number);
-        return;
-    }
+    (void)combo;
+    link_tell(link, CB_SHOWDROPDOWN, request->action == ACTION_EXPAND, 0);
+}
+
+static void choose_by_index(struct link *link, struct element *combo, const struct action_request *request)
+{
+    choose(link, combo, (int64_t)request->number);
+}
+
+static void set_combo(struct link *link, struct element *combo, const struct action_request *request)
+{
     wchar_t *text = wide_from_text(request->text);
     bool is_list = combo_type(combo) == CBS_DROPDOWNLIST;
     if (is_list || find_combo_row(link, combo, text, -1) >= 0)
@@ -260,13 +292,17 @@ static void act_on_combo(struct link *link, struct element *combo, const struct 
     free(text);
 }
 
-const struct kind kind_combo_box = {CONTROL_COMBO_BOX,
-                                    PATTERN_VALUE | PATTERN_EXPAND | PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
+const struct kind kind_combo_box = {.type = CONTROL_COMBO_BOX,
+                                    .patterns =
+                                        PATTERN_VALUE | PATTERN_EXPAND | PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
                                     .labelled = true,
                                     .describe = describe_combo,
                                     .read_state = read_combo,
                                     .add_items = add_combo_rows,
-                                    .act = act_on_combo,
+                                    .act = {[ACTION_EXPAND] = open_or_close_combo,
+                                            [ACTION_COLLAPSE] = open_or_close_combo,
+                                            [ACTION_CHOOSE] = choose_by_index,
+                                            [ACTION_SET_VALUE] = set_combo},
                                     .item = &combo_row,
                                     .selected = selected_combo_row,
                                     .find = find_combo_row};

@@ -1,9 +1,11 @@
-/* Menus, and whatever a window of an unknown class tells Microsoft Active Accessibility. */
+#include "service/elements/win32/win32_msaa.h"
+
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/wide.h"
+#include "service/elements/com_trace.h"
 #include "service/elements/describe.h"
-#include "service/elements/win32/win32_kinds.h"
+#include "service/elements/win32/win32_items.h"
 
 #include <ole2.h>
 
@@ -22,38 +24,38 @@ static const struct {
     int type;
     unsigned patterns;
 } roles[] = {
-    {ROLE_SYSTEM_PUSHBUTTON, CONTROL_BUTTON, PATTERN_INVOKE},
-    {ROLE_SYSTEM_BUTTONMENU, CONTROL_BUTTON, PATTERN_INVOKE},
-    {ROLE_SYSTEM_BUTTONDROPDOWN, CONTROL_SPLIT_BUTTON, PATTERN_INVOKE},
-    {ROLE_SYSTEM_SPLITBUTTON, CONTROL_SPLIT_BUTTON, PATTERN_INVOKE},
-    {ROLE_SYSTEM_CHECKBUTTON, CONTROL_CHECK_BOX, PATTERN_TOGGLE},
-    {ROLE_SYSTEM_RADIOBUTTON, CONTROL_RADIO_BUTTON, PATTERN_SELECTION_ITEM},
-    {ROLE_SYSTEM_LINK, CONTROL_HYPERLINK, PATTERN_INVOKE},
-    {ROLE_SYSTEM_MENUBAR, CONTROL_MENU_BAR},
-    {ROLE_SYSTEM_MENUPOPUP, CONTROL_MENU},
-    {ROLE_SYSTEM_MENUITEM, CONTROL_MENU_ITEM, PATTERN_INVOKE},
-    {ROLE_SYSTEM_TEXT, CONTROL_EDIT, PATTERN_VALUE},
-    {ROLE_SYSTEM_COMBOBOX, CONTROL_COMBO_BOX, PATTERN_VALUE},
-    {ROLE_SYSTEM_SLIDER, CONTROL_SLIDER, PATTERN_VALUE},
-    {ROLE_SYSTEM_SPINBUTTON, CONTROL_SPINNER, PATTERN_VALUE},
-    {ROLE_SYSTEM_PROGRESSBAR, CONTROL_PROGRESS_BAR, PATTERN_VALUE},
-    {ROLE_SYSTEM_CELL, CONTROL_DATA_ITEM, PATTERN_VALUE},
-    {ROLE_SYSTEM_STATICTEXT, CONTROL_TEXT},
-    {ROLE_SYSTEM_GRAPHIC, CONTROL_IMAGE},
-    {ROLE_SYSTEM_LIST, CONTROL_LIST},
-    {ROLE_SYSTEM_LISTITEM, CONTROL_LIST_ITEM, PATTERN_SELECTION_ITEM},
-    {ROLE_SYSTEM_OUTLINE, CONTROL_TREE},
-    {ROLE_SYSTEM_OUTLINEITEM, CONTROL_TREE_ITEM, PATTERN_SELECTION_ITEM},
-    {ROLE_SYSTEM_PAGETABLIST, CONTROL_TAB},
-    {ROLE_SYSTEM_PAGETAB, CONTROL_TAB_ITEM, PATTERN_SELECTION_ITEM},
-    {ROLE_SYSTEM_TABLE, CONTROL_TABLE},
-    {ROLE_SYSTEM_COLUMNHEADER, CONTROL_HEADER_ITEM},
-    {ROLE_SYSTEM_DOCUMENT, CONTROL_DOCUMENT},
-    {ROLE_SYSTEM_GROUPING, CONTROL_GROUP},
-    {ROLE_SYSTEM_TOOLBAR, CONTROL_TOOL_BAR},
-    {ROLE_SYSTEM_STATUSBAR, CONTROL_STATUS_BAR},
-    {ROLE_SYSTEM_SEPARATOR, CONTROL_SEPARATOR},
-    {ROLE_SYSTEM_WINDOW, 0}, /* the walk over windows has it already */
+    {.role = ROLE_SYSTEM_PUSHBUTTON, .type = CONTROL_BUTTON, .patterns = PATTERN_INVOKE},
+    {.role = ROLE_SYSTEM_BUTTONMENU, .type = CONTROL_BUTTON, .patterns = PATTERN_INVOKE},
+    {.role = ROLE_SYSTEM_BUTTONDROPDOWN, .type = CONTROL_SPLIT_BUTTON, .patterns = PATTERN_INVOKE},
+    {.role = ROLE_SYSTEM_SPLITBUTTON, .type = CONTROL_SPLIT_BUTTON, .patterns = PATTERN_INVOKE},
+    {.role = ROLE_SYSTEM_CHECKBUTTON, .type = CONTROL_CHECK_BOX, .patterns = PATTERN_TOGGLE},
+    {.role = ROLE_SYSTEM_RADIOBUTTON, .type = CONTROL_RADIO_BUTTON, .patterns = PATTERN_SELECTION_ITEM},
+    {.role = ROLE_SYSTEM_LINK, .type = CONTROL_HYPERLINK, .patterns = PATTERN_INVOKE},
+    {.role = ROLE_SYSTEM_MENUBAR, .type = CONTROL_MENU_BAR},
+    {.role = ROLE_SYSTEM_MENUPOPUP, .type = CONTROL_MENU},
+    {.role = ROLE_SYSTEM_MENUITEM, .type = CONTROL_MENU_ITEM, .patterns = PATTERN_INVOKE},
+    {.role = ROLE_SYSTEM_TEXT, .type = CONTROL_EDIT, .patterns = PATTERN_VALUE},
+    {.role = ROLE_SYSTEM_COMBOBOX, .type = CONTROL_COMBO_BOX, .patterns = PATTERN_VALUE},
+    {.role = ROLE_SYSTEM_SLIDER, .type = CONTROL_SLIDER, .patterns = PATTERN_VALUE},
+    {.role = ROLE_SYSTEM_SPINBUTTON, .type = CONTROL_SPINNER, .patterns = PATTERN_VALUE},
+    {.role = ROLE_SYSTEM_PROGRESSBAR, .type = CONTROL_PROGRESS_BAR, .patterns = PATTERN_VALUE},
+    {.role = ROLE_SYSTEM_CELL, .type = CONTROL_DATA_ITEM, .patterns = PATTERN_VALUE},
+    {.role = ROLE_SYSTEM_STATICTEXT, .type = CONTROL_TEXT},
+    {.role = ROLE_SYSTEM_GRAPHIC, .type = CONTROL_IMAGE},
+    {.role = ROLE_SYSTEM_LIST, .type = CONTROL_LIST},
+    {.role = ROLE_SYSTEM_LISTITEM, .type = CONTROL_LIST_ITEM, .patterns = PATTERN_SELECTION_ITEM},
+    {.role = ROLE_SYSTEM_OUTLINE, .type = CONTROL_TREE},
+    {.role = ROLE_SYSTEM_OUTLINEITEM, .type = CONTROL_TREE_ITEM, .patterns = PATTERN_SELECTION_ITEM},
+    {.role = ROLE_SYSTEM_PAGETABLIST, .type = CONTROL_TAB},
+    {.role = ROLE_SYSTEM_PAGETAB, .type = CONTROL_TAB_ITEM, .patterns = PATTERN_SELECTION_ITEM},
+    {.role = ROLE_SYSTEM_TABLE, .type = CONTROL_TABLE},
+    {.role = ROLE_SYSTEM_COLUMNHEADER, .type = CONTROL_HEADER_ITEM},
+    {.role = ROLE_SYSTEM_DOCUMENT, .type = CONTROL_DOCUMENT},
+    {.role = ROLE_SYSTEM_GROUPING, .type = CONTROL_GROUP},
+    {.role = ROLE_SYSTEM_TOOLBAR, .type = CONTROL_TOOL_BAR},
+    {.role = ROLE_SYSTEM_STATUSBAR, .type = CONTROL_STATUS_BAR},
+    {.role = ROLE_SYSTEM_SEPARATOR, .type = CONTROL_SEPARATOR},
+    {.role = ROLE_SYSTEM_WINDOW, .type = 0}, /* the walk over windows has it already */
 };
 
 static BOOL CALLBACK start_com(INIT_ONCE *once, void *parameter, void **context)
@@ -69,10 +71,15 @@ static IAccessible *open_object(struct link *link, LONG id, bool or_standard)
     static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
     IAccessible *object = NULL;
     LRESULT answer = link_ask(link, WM_GETOBJECT, 0, id);
-    if (link->failed || (answer <= 0 && !or_standard) || !InitOnceExecuteOnce(&once, start_com, NULL, NULL))
+    if (link->failed || (answer <= 0 && !or_standard))
         return NULL;
-    HRESULT result = answer > 0 ? ObjectFromLresult(answer, &IID_IAccessible, 0, (void **)&object)
-                                : CreateStdAccessibleObject(link->window, id, &IID_IAccessible, (void **)&object);
+    if (!InitOnceExecuteOnce(&once, start_com, NULL, NULL))
+        return NULL;
+    HRESULT result;
+    if (answer > 0)
+        result = TRACED(ObjectFromLresult(answer, &IID_IAccessible, 0, (void **)&object));
+    else
+        result = TRACED(CreateStdAccessibleObject(link->window, id, &IID_IAccessible, (void **)&object));
     return SUCCEEDED(result) ? object : NULL;
 }
 
@@ -103,10 +110,12 @@ static bool read_role_and_state(IAccessible *object, int64_t id, long *role, lon
 {
     VARIANT value;
     VariantInit(&value);
-    if (FAILED(IAccessible_get_accRole(object, child_id(id), &value)))
+    if (FAILED(TRACED(IAccessible_get_accRole(object, child_id(id), &value))))
         return false;
     *role = take_number(&value);
-    *state = SUCCEEDED(IAccessible_get_accState(object, child_id(id), &value)) ? take_number(&value) : 0;
+    *state = 0;
+    if (SUCCEEDED(TRACED(IAccessible_get_accState(object, child_id(id), &value))))
+        *state = take_number(&value);
     return true;
 }
 
@@ -150,10 +159,10 @@ static void describe_object(struct link *link, struct element *element)
             element->patterns = roles[i].patterns;
         }
     }
-    IAccessible_get_accName(node->accessible, child_id(node->index), &name);
+    TRACED(IAccessible_get_accName(node->accessible, child_id(node->index), &name));
     element_set_text(&element->name, take_text(name));
     win32_stamp(element, role);
-    if (IAccessible_accLocation(node->accessible, &x, &y, &width, &height, child_id(node->index)) == S_OK)
+    if (TRACED(IAccessible_accLocation(node->accessible, &x, &y, &width, &height, child_id(node->index))) == S_OK)
         SetRect(&element->bounds, x, y, x + width, y + height);
     element->enabled = !(state & STATE_SYSTEM_UNAVAILABLE);
     element->focused = state & STATE_SYSTEM_FOCUSED;
@@ -170,28 +179,12 @@ static void read_object(struct link *link, struct element *element)
     const struct node *node = node_of(element);
     BSTR value = NULL;
     if ((element->patterns & PATTERN_VALUE) && !element->password)
-        IAccessible_get_accValue(node->accessible, child_id(node->index), &value);
+        TRACED(IAccessible_get_accValue(node->accessible, child_id(node->index), &value));
     element_set_text(&element->value, take_text(value));
 }
 
-static void act_on_object(struct link *link, struct element *element, const struct action_request *request)
+static void note_outcome(struct link *link, HRESULT result)
 {
-    const struct node *node = node_of(element);
-    VARIANT child = child_id(node->index);
-    HRESULT result;
-    bool selects =
-        request->action == ACTION_SELECT && (element->type == CONTROL_LIST_ITEM || element->type == CONTROL_TREE_ITEM);
-    if (request->action == ACTION_SET_VALUE) {
-        wchar_t *wide = wide_from_text(request->text);
-        BSTR value = SysAllocString(wide);
-        result = IAccessible_put_accValue(node->accessible, child, value);
-        SysFreeString(value);
-        free(wide);
-    } else if (selects || request->action == ACTION_FOCUS) {
-        result = IAccessible_accSelect(node->accessible, selects ? SELFLAG_TAKESELECTION : SELFLAG_TAKEFOCUS, child);
-    } else {
-        result = IAccessible_accDoDefaultAction(node->accessible, child);
-    }
     link->failed = result != S_OK;
     link->changed =
         result != S_FALSE && result != E_NOTIMPL && result != DISP_E_MEMBERNOTFOUND && result != E_INVALIDARG;
@@ -199,10 +192,51 @@ static void act_on_object(struct link *link, struct element *element, const stru
         wide_fail(link->error, ERR_ACTION_REFUSED, (DWORD)result, "The control did not carry out the action");
 }
 
+static void press_object(struct link *link, struct element *element, const struct action_request *request)
+{
+    (void)request;
+    const struct node *node = node_of(element);
+    note_outcome(link, TRACED(IAccessible_accDoDefaultAction(node->accessible, child_id(node->index))));
+}
+
+static void select_object(struct link *link, struct element *element, const struct action_request *request)
+{
+    const struct node *node = node_of(element);
+    if (element->type == CONTROL_LIST_ITEM || element->type == CONTROL_TREE_ITEM)
+        note_outcome(link,
+                     TRACED(IAccessible_accSelect(node->accessible, SELFLAG_TAKESELECTION, child_id(node->index))));
+    else
+        press_object(link, element, request);
+}
+
+static void focus_object(struct link *link, struct element *element, const struct action_request *request)
+{
+    (void)request;
+    const struct node *node = node_of(element);
+    note_outcome(link, TRACED(IAccessible_accSelect(node->accessible, SELFLAG_TAKEFOCUS, child_id(node->index))));
+}
+
+static void set_object(struct link *link, struct element *element, const struct action_request *request)
+{
+    const struct node *node = node_of(element);
+    wchar_t *wide = wide_from_text(request->text);
+    BSTR value = SysAllocString(wide);
+    note_outcome(link, TRACED(IAccessible_put_accValue(node->accessible, child_id(node->index), value)));
+    SysFreeString(value);
+    free(wide);
+}
+
 static void add_inner_objects(struct link *link, struct brood *brood);
 
-static const struct kind accessible_object = {CONTROL_PANE, .describe = describe_object, .read_state = read_object,
-                                              .add_items = add_inner_objects, .act = act_on_object};
+static const struct kind accessible_object = {.type = CONTROL_PANE,
+                                              .describe = describe_object,
+                                              .read_state = read_object,
+                                              .add_items = add_inner_objects,
+                                              .act = {[ACTION_INVOKE] = press_object,
+                                                      [ACTION_TOGGLE] = press_object,
+                                                      [ACTION_SELECT] = select_object,
+                                                      [ACTION_FOCUS] = focus_object,
+                                                      [ACTION_SET_VALUE] = set_object}};
 
 static void add_object(struct link *link, struct brood *brood, IAccessible *object, int64_t id, long place)
 {
@@ -215,10 +249,11 @@ static void add_object(struct link *link, struct brood *brood, IAccessible *obje
 static void add_children_of(struct link *link, struct brood *brood, IAccessible *object)
 {
     LONG count = 0, got = 0;
-    IAccessible_get_accChildCount(object, &count);
+    TRACED(IAccessible_get_accChildCount(object, &count));
     for (LONG first = 0; first < count && brood_has_room(link, brood); first += got) {
         VARIANT batch[CHILDREN_AT_ONCE];
-        if (FAILED(AccessibleChildren(object, first, min(count - first, CHILDREN_AT_ONCE), batch, &got)) || !got)
+        if (FAILED(TRACED(AccessibleChildren(object, first, min(count - first, CHILDREN_AT_ONCE), batch, &got))) ||
+            !got)
             return;
         for (LONG i = 0; i < got; i++) {
             IAccessible *child;
@@ -245,7 +280,9 @@ static void add_inner_objects(struct link *link, struct brood *brood)
 static bool has_only_controls(struct link *link)
 {
     long role = 0, state;
-    IAccessible *object = GetWindow(link->window, GW_CHILD) ? open_object(link, OBJID_CLIENT, false) : NULL;
+    if (!GetWindow(link->window, GW_CHILD))
+        return false;
+    IAccessible *object = open_object(link, OBJID_CLIENT, false);
     if (!object)
         return false;
     read_role_and_state(object, CHILDID_SELF, &role, &state);
@@ -258,7 +295,9 @@ static void add_window_objects(struct link *link, struct brood *brood)
 {
     const struct element *window = brood->parent;
     bool has_bar = window->handle == window->window && GetMenu(link->window);
-    IAccessible *bar = has_bar ? open_object(link, OBJID_MENU, true) : NULL;
+    IAccessible *bar = NULL;
+    if (has_bar)
+        bar = open_object(link, OBJID_MENU, true);
     if (bar) {
         add_object(link, brood, bar, CHILDID_SELF, 0);
         IAccessible_Release(bar);
@@ -273,5 +312,5 @@ static void add_window_objects(struct link *link, struct brood *brood)
     }
 }
 
-const struct kind kind_menu = {CONTROL_MENU, .add_items = add_window_objects};
-const struct kind kind_other = {CONTROL_PANE, .add_items = add_window_objects};
+const struct kind kind_menu = {.type = CONTROL_MENU, .add_items = add_window_objects};
+const struct kind kind_other = {.type = CONTROL_PANE, .add_items = add_window_objects};

@@ -1,5 +1,4 @@
-/* A window's standard scroll bars. */
-#include "service/elements/win32/win32_kinds.h"
+#include "service/elements/win32/win32_scroll.h"
 
 #include <stdlib.h>
 
@@ -15,10 +14,11 @@ struct extent {
 /* False on Wine, which keeps a window's scroll bars inside its own process. */
 static bool read_extent(HWND window, int bar, struct extent *extent)
 {
-    SCROLLINFO info = {sizeof info, SIF_RANGE | SIF_PAGE | SIF_POS};
+    SCROLLINFO info = {.cbSize = sizeof info, .fMask = SIF_RANGE | SIF_PAGE | SIF_POS};
     if (!GetScrollInfo(window, bar, &info))
         return false;
-    *extent = (struct extent){info.nMin, info.nMax - max((int)info.nPage - 1, 0), info.nPos};
+    *extent =
+        (struct extent){.first = info.nMin, .last = info.nMax - max((int)info.nPage - 1, 0), .position = info.nPos};
     return true;
 }
 

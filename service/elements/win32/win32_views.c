@@ -1,6 +1,7 @@
-/* List views, their headers, and tree views. */
+#include "service/elements/win32/win32_views.h"
+
 #include "common/base/memory.h"
-#include "service/elements/win32/win32_kinds.h"
+#include "service/elements/win32/win32_items.h"
 
 #include <commctrl.h>
 #include <stdlib.h>
@@ -75,7 +76,7 @@ static bool ascend_to_row(struct node *node)
     return true;
 }
 
-static const struct kind view_cell = {CONTROL_TEXT, .describe = describe_cell, .ascend = ascend_to_row};
+static const struct kind view_cell = {.type = CONTROL_TEXT, .describe = describe_cell, .ascend = ascend_to_row};
 
 static void describe_row(struct link *link, struct element *row)
 {
@@ -103,24 +104,40 @@ static void set_row_state(struct link *link, int64_t index, int64_t state, int64
     link_tell(link, LVM_SETITEMSTATE, (WPARAM)index, link_put(link, "iiiii", (int64_t[]){0, 0, 0, state, mask}));
 }
 
-static void act_on_row(struct link *link, struct element *row, const struct action_request *request)
+static void select_row(struct link *link, struct element *row, const struct action_request *request)
 {
-    int64_t index = node_of(row)->index;
-    if (request->action == ACTION_SCROLL_INTO_VIEW) {
-        link_tell(link, LVM_ENSUREVISIBLE, (WPARAM)index, FALSE);
-    } else if (request->action == ACTION_TOGGLE) {
-        int64_t image = row->toggle == TOGGLE_ON ? IMAGE_UNCHECKED : IMAGE_CHECKED;
-        set_row_state(link, index, image << STATE_IMAGE_SHIFT, LVIS_STATEIMAGEMASK);
-    } else if (request->action == ACTION_FOCUS) {
-        set_row_state(link, index, LVIS_FOCUSED, LVIS_FOCUSED);
-    } else {
-        set_row_state(link, -1, 0, LVIS_SELECTED);
-        set_row_state(link, index, LVIS_SELECTED | LVIS_FOCUSED, LVIS_SELECTED | LVIS_FOCUSED);
-    }
+    (void)request;
+    set_row_state(link, -1, 0, LVIS_SELECTED);
+    set_row_state(link, node_of(row)->index, LVIS_SELECTED | LVIS_FOCUSED, LVIS_SELECTED | LVIS_FOCUSED);
 }
 
-static const struct kind view_row = {CONTROL_LIST_ITEM, PATTERN_SELECTION_ITEM | PATTERN_SCROLL_ITEM,
-                                     .describe = describe_row, .add_items = add_cells, .act = act_on_row};
+static void toggle_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    (void)request;
+    int64_t image = row->toggle == TOGGLE_ON ? IMAGE_UNCHECKED : IMAGE_CHECKED;
+    set_row_state(link, node_of(row)->index, image << STATE_IMAGE_SHIFT, LVIS_STATEIMAGEMASK);
+}
+
+static void focus_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    (void)request;
+    set_row_state(link, node_of(row)->index, LVIS_FOCUSED, LVIS_FOCUSED);
+}
+
+static void reveal_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    (void)request;
+    link_tell(link, LVM_ENSUREVISIBLE, (WPARAM)node_of(row)->index, FALSE);
+}
+
+static const struct kind view_row = {.type = CONTROL_LIST_ITEM,
+                                     .patterns = PATTERN_SELECTION_ITEM | PATTERN_SCROLL_ITEM,
+                                     .describe = describe_row,
+                                     .add_items = add_cells,
+                                     .act = {[ACTION_SELECT] = select_row,
+                                             [ACTION_TOGGLE] = toggle_row,
+                                             [ACTION_FOCUS] = focus_row,
+                                             [ACTION_SCROLL_INTO_VIEW] = reveal_row}};
 
 static void add_rows(struct link *link, struct brood *brood)
 {
@@ -140,13 +157,18 @@ static int64_t find_row(struct link *link, struct element *view, const wchar_t *
 {
     (void)view;
     LPARAM query = link_put(link, "ip", (int64_t[]){LVFI_STRING, link_text_room(link)});
-    int index = link_put_text(link, name) ? (int)link_ask(link, LVM_FINDITEMW, (WPARAM)after, query) : -1;
+    if (!link_put_text(link, name))
+        return -1;
+    int index = (int)link_ask(link, LVM_FINDITEMW, (WPARAM)after, query);
     return link->failed || index <= after ? -1 : index;
 }
 
-const struct kind kind_list_view = {CONTROL_LIST,      PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
-                                    .labelled = true,  .add_items = add_rows,
-                                    .item = &view_row, .selected = selected_row,
+const struct kind kind_list_view = {.type = CONTROL_LIST,
+                                    .patterns = PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
+                                    .labelled = true,
+                                    .add_items = add_rows,
+                                    .item = &view_row,
+                                    .selected = selected_row,
                                     .find = find_row};
 
 static void describe_heading(struct link *link, struct element *heading)
@@ -166,8 +188,8 @@ static void add_headings(struct link *link, struct brood *brood)
     brood_add_range(link, brood, 0, (int)link_ask(link, HDM_GETITEMCOUNT, 0, 0));
 }
 
-static const struct kind heading = {CONTROL_HEADER_ITEM, .describe = describe_heading};
-const struct kind kind_header = {CONTROL_HEADER, .unnamed = true, .add_items = add_headings, .item = &heading};
+static const struct kind heading = {.type = CONTROL_HEADER_ITEM, .describe = describe_heading};
+const struct kind kind_header = {.type = CONTROL_HEADER, .unnamed = true, .add_items = add_headings, .item = &heading};
 
 /* A tree item's `index` is its handle. */
 static int64_t next_branch(struct link *link, WPARAM relation, int64_t from)
@@ -248,26 +270,43 @@ static bool ascend_branch(struct node *node)
     return true;
 }
 
-static void act_on_branch(struct link *link, struct element *branch, const struct action_request *request)
+static void select_branch(struct link *link, struct element *branch, const struct action_request *request)
 {
-    LPARAM handle = (LPARAM)node_of(branch)->index;
-    enum action action = request->action;
-    if (action == ACTION_SCROLL_INTO_VIEW) {
-        link_tell(link, TVM_ENSUREVISIBLE, 0, handle);
-    } else if (action == ACTION_EXPAND || action == ACTION_COLLAPSE) {
-        /* The application hears of the first expansion only, which is when it fills the branch. */
-        link_tell(link, TVM_EXPAND, action == ACTION_EXPAND ? TVE_EXPAND : TVE_COLLAPSE, handle);
-    } else if (!link_tell(link, TVM_SELECTITEM, TVGN_CARET, handle)) {
+    (void)request;
+    if (!link_tell(link, TVM_SELECTITEM, TVGN_CARET, (LPARAM)node_of(branch)->index))
         link_refuse(link, "The application did not let the selection change.");
-    } else if (action == ACTION_TOGGLE) {
-        link_tell(link, WM_KEYDOWN, VK_SPACE, 0);
-    }
 }
 
-static const struct kind tree_branch = {
-    CONTROL_TREE_ITEM,           PATTERN_SELECTION_ITEM | PATTERN_EXPAND | PATTERN_SCROLL_ITEM,
-    .describe = describe_branch, .add_items = add_branches,
-    .act = act_on_branch,        .ascend = ascend_branch};
+static void toggle_branch(struct link *link, struct element *branch, const struct action_request *request)
+{
+    select_branch(link, branch, request);
+    link_tell(link, WM_KEYDOWN, VK_SPACE, 0);
+}
+
+/* The application hears of the first expansion only, which is when it fills the branch. */
+static void open_or_close_branch(struct link *link, struct element *branch, const struct action_request *request)
+{
+    WPARAM change = request->action == ACTION_EXPAND ? TVE_EXPAND : TVE_COLLAPSE;
+    link_tell(link, TVM_EXPAND, change, (LPARAM)node_of(branch)->index);
+}
+
+static void reveal_branch(struct link *link, struct element *branch, const struct action_request *request)
+{
+    (void)request;
+    link_tell(link, TVM_ENSUREVISIBLE, 0, (LPARAM)node_of(branch)->index);
+}
+
+static const struct kind tree_branch = {.type = CONTROL_TREE_ITEM,
+                                        .patterns = PATTERN_SELECTION_ITEM | PATTERN_EXPAND | PATTERN_SCROLL_ITEM,
+                                        .describe = describe_branch,
+                                        .add_items = add_branches,
+                                        .act = {[ACTION_SELECT] = select_branch,
+                                                [ACTION_FOCUS] = select_branch,
+                                                [ACTION_TOGGLE] = toggle_branch,
+                                                [ACTION_EXPAND] = open_or_close_branch,
+                                                [ACTION_COLLAPSE] = open_or_close_branch,
+                                                [ACTION_SCROLL_INTO_VIEW] = reveal_branch},
+                                        .ascend = ascend_branch};
 
 static int64_t selected_branch(struct link *link, struct element *tree)
 {
@@ -276,6 +315,9 @@ static int64_t selected_branch(struct link *link, struct element *tree)
     return handle ? handle : -1;
 }
 
-const struct kind kind_tree_view = {CONTROL_TREE,         PATTERN_SELECTION,
-                                    .labelled = true,     .add_items = add_branches,
-                                    .item = &tree_branch, .selected = selected_branch};
+const struct kind kind_tree_view = {.type = CONTROL_TREE,
+                                    .patterns = PATTERN_SELECTION,
+                                    .labelled = true,
+                                    .add_items = add_branches,
+                                    .item = &tree_branch,
+                                    .selected = selected_branch};

@@ -1,7 +1,8 @@
-/* What the files of the uia provider share. */
+/* The uia provider's state, and what every call needs: its timeout, its texts and the meaning of its result. */
 #pragma once
 
-#include "service/elements/uia/uia.h"
+#include "service/elements/com_trace.h"
+#include "service/elements/element.h"
 
 #include <objbase.h>
 #include <oleauto.h>
@@ -50,26 +51,9 @@ struct uia *uia_begin(struct provider *provider, DWORD at_most_ms);
 /* Returns false. */
 bool uia_fail(HRESULT result, struct error *error);
 
-/* Takes `native`, whose properties are cached. If it has no window of its own, it is placed where `near_by` is. */
-struct element *uia_wrap(struct provider *provider, IUIAutomationElement *native, enum uia_detail detail,
-                         const struct element *near_by);
-
-/* The types that hold no more than a caption or a few parts. */
-bool uia_is_small_control(int type);
-
-bool uia_cache_properties(IUIAutomationCacheRequest *request, enum uia_detail detail);
-void uia_load_properties(struct element *element, enum uia_detail detail);
-
-bool uia_read_children(struct element *parent, const struct children_request *request, struct error *error);
+/* True for a success, and else as uia_fail(). */
+bool uia_check(HRESULT result, struct error *error);
 
 /* Frees the BSTR, and returns its text for the caller to free. */
 char *uia_take_text(BSTR text);
 BSTR uia_make_text(const char *text);
-
-bool uia_find_virtual(struct element *container, const char *text, struct element_list *items, struct error *error);
-bool uia_read_text(struct element *element, enum element_text which, char **text, struct error *error);
-bool uia_read_text_style(struct element *element, cJSON *properties, struct error *error);
-enum delivery uia_act(struct element *element, const struct action_request *request, struct error *error);
-
-void *uia_watch(struct element *root, HANDLE event);
-void uia_unwatch(struct provider *provider, void *watch);

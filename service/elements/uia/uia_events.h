@@ -1,0 +1,7 @@
+/* Wakes wait-for when a window's structure or state changes. */
+#pragma once
+
+#include "service/elements/element.h"
+
+void *uia_watch(struct element *root, HANDLE event);
+void uia_unwatch(struct provider *provider, void *watch);
