@@ -132,6 +132,7 @@ WORKER_WINDOWS = \
 	service/verbs/programs.c \
 	service/finding/lookup.c \
 	service/verbs/mouse.c \
+	service/acting/cells.c \
 	service/acting/delivery.c \
 	service/acting/dialogs.c \
 	service/acting/filling.c \

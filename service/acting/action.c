@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
+#include "service/acting/cells.h"
 #include "service/acting/delivery.h"
 #include "service/finding/reader.h"
 
@@ -106,10 +107,12 @@ static enum outcome read_back(struct call *call, struct element *element, const 
     enum outcome outcome = OUTCOME_NONE;
     /* Not call_sleep(): a cancel that comes after the dispatch still gets the real outcome. */
     for (int64_t until = clock_now() + READBACK_MS;; Sleep(READBACK_POLL_MS)) {
-        if (!element_refresh(element, &call->error))
-            outcome = call->error.code == ERR_STALE_ELEMENT ? OUTCOME_DELIVERED : OUTCOME_UNKNOWN;
-        else
+        if (element_refresh(element, &call->error)) {
+            cell_read_shown(call, element);
             outcome = judge(before, element, request);
+        } else {
+            outcome = call->error.code == ERR_STALE_ELEMENT ? OUTCOME_DELIVERED : OUTCOME_UNKNOWN;
+        }
         if (!outcome && clock_now() >= until) {
             error_set(&call->error, ERR_OUTCOME_UNKNOWN,
                       "The application took the call, but %s reads as it did before.", element_slug(element));
@@ -130,6 +133,7 @@ enum outcome action_perform(struct call *call, struct element *element, const st
         element = reader_classic_window(call, element->handle);
     if (!element || !call_commit(call))
         return OUTCOME_REFUSED;
+    cell_read_shown(call, element);
     enum delivery delivery = delivery_make(call, element, request, way);
     if (delivery == DELIVERY_REFUSED)
         return OUTCOME_REFUSED;

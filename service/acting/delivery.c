@@ -3,6 +3,8 @@
 #include "common/base/text.h"
 #include "common/win/wide.h"
 #include "service/acting/aim.h"
+#include "service/acting/cells.h"
+#include "service/acting/dialogs.h"
 #include "service/acting/side_call.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
@@ -66,7 +68,7 @@ static enum delivery call_then_mark(struct call *call, struct element *element, 
     return delivery;
 }
 
-/* The edit or the combo box that has the focus while the cell is being edited, or NULL. */
+/* The editor that has the focus while the cell is being edited, or NULL. */
 static struct element *editor_of(struct call *call, struct element *cell)
 {
     struct element *editor = NULL;
@@ -75,9 +77,20 @@ static struct element *editor_of(struct call *call, struct element *cell)
         editor = reader_classic_window(call, keyboard_focus(cell->window));
     else if (cell->provider->ops->focused(cell->provider, &editor, &call->error))
         reader_keep(call, editor);
-    bool takes_text = editor && (editor->type == CONTROL_EDIT || editor->type == CONTROL_COMBO_BOX) &&
-                      (editor->patterns & PATTERN_VALUE);
-    return takes_text && element_encloses(cell, editor) ? editor : NULL;
+    return editor && cell_can_use_editor(editor) && element_encloses(cell, editor) ? editor : NULL;
+}
+
+/* A template column leaves the focus on the cell, and a person moves it to the editor (DataGridTemplateColumn.cs). */
+static struct element *reach_editor(struct call *call, struct element *cell)
+{
+    struct element *editor = editor_of(call, cell);
+    if (editor)
+        return editor;
+    editor = cell_inner_editor(call, cell);
+    if (!editor)
+        return NULL;
+    side_call_act(call, editor, &(struct action_request){.action = ACTION_FOCUS});
+    return call->retire ? NULL : editor_of(call, cell);
 }
 
 /* A grid that rejects a value goes on editing the cell. A Windows Forms grid may also edit whichever cell is current.
@@ -91,25 +104,145 @@ static bool was_rejected(struct call *call, struct element *cell, const char *te
     return element_refresh(cell, &call->error) && !wide_texts_match(cell->value, text);
 }
 
+/*
+ * In WPF one Escape ends the cell's edit, and the next its row's. One too many would press a dialog's Cancel button,
+ * so Invoke first makes sure that the cell is being edited (DataGridCellItemAutomationPeer.cs).
+ */
+static enum delivery abandon_edit(struct call *call, struct element *cell)
+{
+    struct error cause = call->error;
+    int presses = 1;
+    bool undone = true;
+    if (cell->toolkit == TOOLKIT_WPF) {
+        presses = 2;
+        enum delivery opened = side_call_act(call, cell, &(struct action_request){.action = ACTION_INVOKE});
+        undone = opened == DELIVERY_DONE && !call->retire;
+    }
+    for (int i = 0; undone && i < presses; i++) {
+        undone = press_key(call, cell->window, VK_ESCAPE) == DELIVERY_DONE;
+        aim_settle(cell->window);
+    }
+    call->error = cause;
+    return undone ? DELIVERY_REFUSED : DELIVERY_UNKNOWN;
+}
+
+static enum delivery reject_edit(struct call *call, struct element *cell)
+{
+    error_set(&call->error, ERR_ACTION_REFUSED, "The grid rejected that value for %s.", element_slug(cell));
+    return abandon_edit(call, cell);
+}
+
+static enum delivery fail_interrupted(struct call *call)
+{
+    error_set(&call->error, ERR_OUTCOME_UNKNOWN, "A window opened while the cell was being edited.");
+    return DELIVERY_UNKNOWN;
+}
+
+static enum delivery mark_then_enter(struct call *call, struct element *box, const char *text)
+{
+    for (int step = 0; !wide_texts_match(cell_mark_text(box->toggle), text); step++) {
+        /* Two presses reach every state of a three-state box. */
+        if (step == 2) {
+            error_set(&call->error, ERR_ACTION_REFUSED, "The cell's check box did not take that value.");
+            return DELIVERY_REFUSED;
+        }
+        if (press_key(call, box->window, VK_SPACE) != DELIVERY_DONE)
+            return DELIVERY_UNKNOWN;
+        aim_settle(box->window);
+        /* The box's handler may have opened a dialog, which Enter would answer. */
+        HWND opened = dialogs_opened(call);
+        if (opened && !window_is_transient(opened))
+            return fail_interrupted(call);
+        if (!element_refresh(box, &call->error))
+            return DELIVERY_UNKNOWN;
+    }
+    return press_key(call, box->window, VK_RETURN) == DELIVERY_DONE ? DELIVERY_DONE : DELIVERY_UNKNOWN;
+}
+
+/* False too for a cell that cannot be read. */
+static bool cell_now_shows(struct call *call, const struct element *cell, const char *text)
+{
+    struct error unread;
+    struct element *now = reader_keep(call, element_copy(cell, cell->provider));
+    aim_settle(cell->window);
+    if (!element_refresh(now, &unread))
+        return false;
+    cell_read_shown(call, now);
+    return wide_texts_match(now->value, text);
+}
+
+/* A WPF cell's own SetValue always succeeds. The cell echoes a rejected value until Enter blanks it (DataGrid.cs). */
+static enum delivery paste_in_cell(struct call *call, struct element *cell, const struct action_request *request)
+{
+    enum delivery delivery = side_call_act(call, cell, request);
+    if (call->retire || delivery == DELIVERY_UNKNOWN)
+        return delivery;
+    if (delivery == DELIVERY_REFUSED)
+        return abandon_edit(call, cell);
+    if (cell_now_shows(call, cell, request->text)) {
+        if (press_key(call, cell->window, VK_RETURN) != DELIVERY_DONE)
+            return DELIVERY_UNKNOWN;
+        bool blanked = cell_now_shows(call, cell, "");
+        if (!blanked || !*request->text || !foreground_holds(cell->window))
+            return DELIVERY_DONE;
+    }
+    delivery = reject_edit(call, cell);
+    /* Only an item that is an IEditableObject gets its old value back. */
+    return cell_now_shows(call, cell, cell->value) ? delivery : DELIVERY_UNKNOWN;
+}
+
+static bool same_value(const char *a, const char *b)
+{
+    double first, second;
+    if (text_to_real(a, &first) && text_to_real(b, &second))
+        return first == second;
+    return wide_texts_match(a, b);
+}
+
+/*
+ * A WPF row that fails to commit stays in edit and shows the proposed value, and Enter does not move on (DataGrid.cs).
+ * Nor does it in the last row. There, only abandoning the edit tells whether a cell with no Value kept the new one.
+ */
+static enum delivery confirm_row(struct call *call, struct element *cell, const char *text)
+{
+    struct error unread;
+    struct element *now = reader_keep(call, element_copy(cell, cell->provider));
+    if (same_value(cell->value, text) || !foreground_holds(cell->window))
+        return DELIVERY_DONE;
+    if (!element_refresh(now, &unread))
+        return DELIVERY_DONE;
+    bool has_changed = *now->value && !text_equal(now->value, cell->value);
+    if (!now->focused || has_changed)
+        return DELIVERY_DONE;
+    enum delivery delivery = reject_edit(call, cell);
+    if (delivery == DELIVERY_REFUSED && !cell_now_shows(call, cell, cell->value))
+        return DELIVERY_DONE;
+    return delivery;
+}
+
 static enum delivery edit_cell(struct call *call, struct element *cell, const struct action_request *request)
 {
     enum delivery delivery = side_call_act(call, cell, &(struct action_request){.action = ACTION_INVOKE});
     if (delivery != DELIVERY_DONE || call->retire)
         return delivery;
-    struct element *editor = editor_of(call, cell);
-    delivery = call_then_enter(call, editor ? editor : cell, request);
-    if (!editor || call->retire || delivery == DELIVERY_UNKNOWN)
+    struct element *editor = reach_editor(call, cell);
+    if (call->retire)
+        return fail_interrupted(call);
+    if (!editor && cell->toolkit == TOOLKIT_WPF)
+        return paste_in_cell(call, cell, request);
+    if (!editor)
+        return call_then_enter(call, cell, request);
+    if (editor->type == CONTROL_CHECK_BOX)
+        delivery = mark_then_enter(call, editor, request->text);
+    else
+        delivery = call_then_enter(call, editor, request);
+    if (call->retire || delivery == DELIVERY_UNKNOWN)
         return delivery;
-    if (delivery == DELIVERY_DONE) {
-        if (!was_rejected(call, cell, request->text))
-            return DELIVERY_DONE;
-        error_set(&call->error, ERR_ACTION_REFUSED, "The grid rejected that value for %s.", element_slug(cell));
-    }
-    struct error cause = call->error;
-    bool undone = press_key(call, cell->window, VK_ESCAPE) == DELIVERY_DONE;
-    aim_settle(cell->window);
-    call->error = cause;
-    return undone ? DELIVERY_REFUSED : DELIVERY_UNKNOWN;
+    if (delivery == DELIVERY_REFUSED)
+        return abandon_edit(call, cell);
+    if (was_rejected(call, cell, request->text))
+        return reject_edit(call, cell);
+    return cell->toolkit == TOOLKIT_WPF ? confirm_row(call, cell, request->text) : DELIVERY_DONE;
 }
 
 static enum delivery deliver(struct call *call, struct element *element, const struct action_request *request,

@@ -3,11 +3,15 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/win/wide.h"
 #include "service/acting/aim.h"
+#include "service/acting/cells.h"
 #include "service/acting/pressing.h"
 #include "service/finding/lookup.h"
+#include "service/finding/reader.h"
 #include "service/worker/handlers.h"
 
+#include <commctrl.h>
 #include <stdlib.h>
 
 static bool takes_text(const struct element *element)
@@ -43,8 +47,23 @@ static enum outcome choose_in_drop_down(struct person *person, struct element *c
     return OUTCOME_REFUSED;
 }
 
+/* Select adds to such a list's selection (ListBox.ItemAccessibleObject.cs), where control messages replace it. */
+static bool select_only_adds(const struct element *list)
+{
+    if (list->toolkit != TOOLKIT_FORMS || !list->handle)
+        return false;
+    LONG style = GetWindowLongW(list->handle, GWL_STYLE);
+    if (wide_text_contains(list->class_name, ".SysListView32."))
+        return !(style & LVS_SINGLESEL);
+    return wide_text_contains(list->class_name, ".ListBox.") && (style & (LBS_MULTIPLESEL | LBS_EXTENDEDSEL));
+}
+
 static enum outcome choose_in_list(struct person *person, struct element *list, const char *name)
 {
+    if (select_only_adds(list))
+        list = reader_classic_window(person->call, list->handle);
+    if (!list)
+        return OUTCOME_REFUSED;
     struct element *item = lookup_choice(person->call, list, name);
     return item ? pressing_do(person, item, ACTION_SELECT) : OUTCOME_REFUSED;
 }
@@ -122,6 +141,9 @@ static enum outcome set_by_pattern(struct person *person, struct element *elemen
 
 enum outcome filling_set(struct person *person, struct element *element, const char *text)
 {
+    struct element *box = cell_check_box(person->call, element);
+    if (box)
+        element = box;
     if (!action_check_usable(person->call, element))
         return OUTCOME_REFUSED;
     enum way way = way_for(element, ACTION_SET_VALUE, false);
@@ -143,11 +165,11 @@ enum outcome filling_set(struct person *person, struct element *element, const c
     return set_by_pattern(person, element, text);
 }
 
-/* A grid shows a cell's value in a text or a check box inside the cell. */
+/* A grid shows a cell's value in a text inside the cell. A check box there is toggled like any other. */
 static bool find_cell(struct call *call, struct element **element)
 {
     struct element *cell = NULL;
-    if (!(*element)->in_grid || takes_text(*element))
+    if (!(*element)->in_grid || takes_text(*element) || (*element)->type == CONTROL_CHECK_BOX)
         return true;
     if (!lookup_parent(call, *element, &cell))
         return false;

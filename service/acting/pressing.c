@@ -3,6 +3,7 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "service/acting/cells.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
 #include "service/worker/handlers.h"
@@ -57,6 +58,19 @@ enum outcome pressing_pick(struct person *person, struct element *combo, struct 
     return outcome;
 }
 
+static enum outcome mark_cell(struct person *person, struct element *cell, enum toggle_state wanted)
+{
+    struct action_request request = {.action = ACTION_SET_VALUE, .text = cell_mark_text(wanted)};
+    if (cell->read_only) {
+        error_set(&person->call->error, ERR_ACTION_REFUSED, "The cell %s is read-only.", element_slug(cell));
+        return OUTCOME_REFUSED;
+    }
+    enum way way = way_for(cell, request.action, person->in_background);
+    if (!person_approach(person, cell, request.action, way))
+        return OUTCOME_REFUSED;
+    return action_perform(person->call, cell, &request, way);
+}
+
 enum outcome pressing_do(struct person *person, struct element *element, enum action action)
 {
     struct call *call = person->call;
@@ -68,6 +82,11 @@ enum outcome pressing_do(struct person *person, struct element *element, enum ac
         return OUTCOME_REFUSED;
     if (combo)
         return pressing_pick(person, combo, element);
+    struct element *cell = NULL;
+    if (action == ACTION_TOGGLE && !cell_behind_check_box(call, element, &cell))
+        return OUTCOME_REFUSED;
+    if (cell)
+        return mark_cell(person, cell, element->toggle == TOGGLE_ON ? TOGGLE_OFF : TOGGLE_ON);
 
     enum way way = way_for(element, action, person->in_background);
     bool was_selected = element->selected, had_focus = element->focused;
@@ -82,6 +101,11 @@ enum outcome pressing_do(struct person *person, struct element *element, enum ac
 
 enum outcome pressing_toggle_to(struct person *person, struct element *element, enum toggle_state wanted)
 {
+    struct element *cell = NULL;
+    if (!cell_behind_check_box(person->call, element, &cell))
+        return OUTCOME_REFUSED;
+    if (cell && element->toggle != wanted)
+        return mark_cell(person, cell, wanted);
     enum outcome outcome = OUTCOME_VERIFIED;
     for (int step = 0; outcome == OUTCOME_VERIFIED && element->toggle != wanted; step++) {
         if (step == 2) {

@@ -42,6 +42,14 @@ bool element_is_date_picker(const struct element *element)
     return strstr(element->class_name, "SysDateTimePick32") != NULL;
 }
 
+/* A button or a link in a Windows Forms grid is named after its column and row (DataGridViewCellAccessibleObject.cs).
+ */
+bool element_value_is_caption(const struct element *element)
+{
+    return element->toolkit == TOOLKIT_FORMS && element->in_grid && !element->handle &&
+           (element->type == CONTROL_BUTTON || element->type == CONTROL_HYPERLINK);
+}
+
 bool element_encloses(const struct element *outer, const struct element *inner)
 {
     const RECT *box = &inner->bounds;

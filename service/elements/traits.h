@@ -9,6 +9,7 @@ bool element_holds_rows(const struct element *element);
 bool element_is_row(const struct element *element);
 bool element_is_area(const struct element *element); /* its children are things of their own, and not its parts */
 bool element_is_date_picker(const struct element *element); /* the classic control */
+bool element_value_is_caption(const struct element *element);
 bool element_encloses(const struct element *outer, const struct element *inner);
 bool element_has_lasting_id(const struct element *element); /* no row number, hash code or window handle */
 

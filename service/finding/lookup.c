@@ -113,8 +113,8 @@ static void fail_incomplete(struct call *call, const struct search *search, stru
     } else {
         error_set(&call->error, ERR_SEARCH_INCOMPLETE,
                   "No element found matching '%s' whole, but a list or a grid has rows that are out of view.", query);
-        error_hint(&call->error,
-                   "Scroll it, or give --root: that list, to ask it for a row, or an element outside it.");
+        error_hint(&call->error, "Scroll it until the row is in view%s.",
+                   search->root_would_ask ? ", or give that list as --root, to ask it for the row" : "");
     }
     if (partial)
         error_set(&call->error, ERR_SEARCH_INCOMPLETE, "%s It is part of \"%s\": if you mean that, use %s.",
@@ -333,6 +333,16 @@ static void fail_no_choice(struct call *call, struct element *list)
     free((void *)items.items);
 }
 
+static void fail_choice_unseen(struct call *call, struct element *list, const char *name)
+{
+    error_set(&call->error, ERR_SEARCH_INCOMPLETE, "No item in view in %s is '%s', and the others could not be read.",
+              element_slug(list), name);
+    error_hint(&call->error, "%s, and try again: scroll %s --direction down",
+               list->type == CONTROL_COMBO_BOX ? "Open it with invoke, bring the item into view"
+                                               : "Bring the item into view",
+               element_slug(list));
+}
+
 struct element *lookup_choice(struct call *call, struct element *list, const char *name)
 {
     struct element *fresh = reader_keep(call, element_copy(list, list->provider)), *choice = NULL;
@@ -346,6 +356,8 @@ struct element *lookup_choice(struct call *call, struct element *list, const cha
         choice = make_ready(call, hits.items[0]);
     else if (searched && hits.count)
         fail_ambiguous(call, &hits);
+    else if (searched && (search.rows_unknown || walk_missed_some(search.cut)))
+        fail_choice_unseen(call, list, name);
     else if (searched)
         fail_no_choice(call, fresh);
     free((void *)hits.items);

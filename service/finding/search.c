@@ -1,6 +1,7 @@
 #include "service/finding/search.h"
 
 #include "common/base/text.h"
+#include "common/win/clock.h"
 #include "service/finding/reader.h"
 
 #include <stdlib.h>
@@ -26,6 +27,7 @@ void search_free(struct search *search)
     walk_end(&search->walk);
     free((void *)search->deferred.items);
     free((void *)search->holders.items);
+    free((void *)search->captioned.items);
 }
 
 static bool read_state_unless_gone(struct element *element, struct error *error)
@@ -58,6 +60,8 @@ static bool offer(void *context, struct element *element)
         element_read_state(element, &unread);
     if (element_holds_rows(element) || element_is_row(element) || element->type == CONTROL_COMBO_BOX)
         element_list_add(&search->holders, element);
+    if (element_value_is_caption(element) && !element->has_state)
+        element_list_add(&search->captioned, element);
     selection_offer(&search->selection, element);
     return search->selection.best != RANK_SLUG || !search->selection.query.slug_identity;
 }
@@ -156,6 +160,24 @@ static bool search_deferred(struct call *call, struct search *search)
     return true;
 }
 
+/* Each caption costs a round trip, so they are read only when no name has matched. */
+static bool search_captions(struct call *call, struct search *search)
+{
+    const char *text = search->selection.query.text;
+    if (!text || slug_recognize(text) || search->selection.best >= RANK_NAME)
+        return true;
+    for (size_t i = 0; i < search->captioned.count; i++) {
+        if (clock_now() >= search->walk.until) {
+            search->cut = max(search->cut, WALK_CUT_TIME);
+            break;
+        }
+        if (!read_state_unless_gone(search->captioned.items[i], &call->error))
+            return false;
+        selection_offer(&search->selection, search->captioned.items[i]);
+    }
+    return true;
+}
+
 static bool says_only(const struct element *element, const char *name)
 {
     for (size_t i = 0; i < element->children.count; i++) {
@@ -205,6 +227,7 @@ static bool search_rows_out_of_view(struct call *call, const struct element *sco
         bool asks = wanted && !has_cells && (!too_long || container == scope);
         if (asks && !ask_for_rows(call, search, container))
             return false;
+        search->root_would_ask |= wanted && !has_cells && !asks && rows_are_plain(container);
         search->rows_unknown |= !asks || !rows_are_plain(container);
     }
     return true;
@@ -220,6 +243,8 @@ bool search_run(struct call *call, struct element *scope, struct search *search)
     if (settled(call, search))
         return true;
     if (!search_deferred(call, search))
+        return false;
+    if (!search_captions(call, search))
         return false;
     if (!search->controls_only && !search_rows_out_of_view(call, scope, search))
         return false;

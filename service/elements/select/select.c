@@ -39,6 +39,8 @@ static enum rank rank_by_text(const struct query *query, const struct element *e
     bool in_id = wide_text_contains(element->automation_id, text);
     if (label_is_name_of(text, element) || (in_id && wide_texts_match(element->automation_id, text)))
         return RANK_NAME;
+    if (element_value_is_caption(element) && wide_texts_match(element->value, text))
+        return RANK_NAME;
     /* Digits that happen to be in a hash code or a window handle name nothing. */
     if ((in_id && element_has_lasting_id(element)) || wide_text_contains(element->name, text))
         return RANK_PART;

@@ -5,8 +5,13 @@
 #include "common/win/wide.h"
 #include "service/elements/describe.h"
 #include "service/elements/uia/uia_patterns.h"
+#include "service/elements/uia/uia_properties.h"
 
 #include <stdlib.h>
+
+enum {
+    MOST_ITEM_PARTS = 16
+};
 
 /* Leaves *range NULL if the element has no text after all. */
 static bool get_document(struct element *element, IUIAutomationTextRange **range, struct error *error)
@@ -31,6 +36,36 @@ static bool read_document(struct element *element, BSTR *text, struct error *err
     return uia_check(result, error);
 }
 
+/* A WPF item that is bound to an object is named by its ToString() (ItemAutomationPeer.cs), and shows text children. */
+static void prefer_shown_text(const struct element *list, IUIAutomationElement *item, BSTR *name)
+{
+    struct uia *uia = uia_begin(list->provider, 0);
+    IUIAutomationTreeWalker *walker = uia->walkers[UIA_RAW_VIEW];
+    IUIAutomationCacheRequest *request = uia->requests[UIA_RAW_VIEW][UIA_TO_MATCH][UIA_ELEMENT];
+    IUIAutomationElement *native = NULL;
+    struct buffer shown = {0};
+    char *own = wide_to_text(*name ? *name : L"");
+    bool shows_name = false;
+    TRACED(IUIAutomationTreeWalker_GetFirstChildElementBuildCache(walker, item, request, &native));
+    for (int i = 0; native && i < MOST_ITEM_PARTS; i++) {
+        struct element *part = uia_wrap(list->provider, native, UIA_TO_MATCH, list);
+        if (part->type == CONTROL_TEXT && *part->name) {
+            shows_name |= text_equal(part->name, own);
+            buffer_printf(&shown, "%s%s", shown.data ? " " : "", part->name);
+        }
+        native = NULL;
+        TRACED(IUIAutomationTreeWalker_GetNextSiblingElementBuildCache(walker, part->native, request, &native));
+        element_free(part);
+    }
+    if (shown.data && !shows_name) {
+        SysFreeString(*name);
+        *name = uia_make_text(shown.data);
+    }
+    UIA_RELEASE(native);
+    buffer_free(&shown);
+    free(own);
+}
+
 static bool read_selected_name(struct element *element, BSTR *text, struct error *error)
 {
     IUIAutomationElementArray *selection = NULL;
@@ -46,6 +81,9 @@ static bool read_selected_name(struct element *element, BSTR *text, struct error
         TRACED(IUIAutomationElementArray_GetElement(selection, 0, &first));
     if (first)
         result = TRACED(IUIAutomationElement_get_CurrentName(first, text));
+    bool has_list_items = element->type == CONTROL_COMBO_BOX || element->type == CONTROL_LIST;
+    if (first && SUCCEEDED(result) && has_list_items && element->toolkit == TOOLKIT_WPF)
+        prefer_shown_text(element, first, text);
     UIA_RELEASE(first);
     UIA_RELEASE(selection);
     UIA_RELEASE(pattern);
