@@ -8,24 +8,24 @@ VERSION = $(VERSION_MAJOR).$(VERSION_MINOR).$(VERSION_PATCH)
 # A *_PORTABLE list includes no Windows header: its tests and fuzzers also run natively.
 
 COMMON_PORTABLE = \
-	common/win/admission.c \
-	common/verbs/arguments.c \
+	common/base/arena.c \
 	common/base/buffer.c \
-	common/grammar/control_types.c \
 	common/base/error.c \
-	common/protocol/framing.c \
-	common/verbs/input_checks.c \
 	common/base/json.c \
-	common/grammar/keys.c \
 	common/base/memory.c \
-	common/grammar/points.c \
-	common/protocol/outcome.c \
-	common/protocol/release.c \
-	common/protocol/run_request.c \
 	common/base/text.c \
-	common/verbs/verb_table.c \
-	common/verbs/verb.c \
-	common/verbs/list.c
+	common/declare/arguments.c \
+	common/declare/lines.c \
+	common/declare/shape.c \
+	common/declare/verb.c \
+	common/grammar/control_types.c \
+	common/grammar/keys.c \
+	common/grammar/points.c \
+	common/protocol/framing.c \
+	common/protocol/outcome.c \
+	common/protocol/run_request.c \
+	common/verbs/list.c \
+	common/win/admission.c
 
 COMMON_WINDOWS = \
 	common/win/clock.c \
@@ -41,6 +41,7 @@ COMMON_WINDOWS = \
 CLIENT_PORTABLE = \
 	client/batch/batch_line.c \
 	client/cli/command_line.c \
+	client/cli/result_schema.c \
 	client/cli/schema.c \
 	client/mcp/mcp_protocol.c \
 	client/transport/nesting.c
@@ -92,7 +93,6 @@ BROKER_WINDOWS = \
 	service/broker/ledger.c \
 	service/broker/listener.c \
 	service/broker/live_views.c \
-	service/broker/local_call.c \
 	service/broker/local_verbs.c \
 	service/broker/loop.c \
 	service/broker/operator_verbs.c \
@@ -108,7 +108,7 @@ BROKER_WINDOWS = \
 	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
 	service/broker/used_windows.c \
-	service/broker/window_verbs.c \
+	service/broker/listing_verbs.c \
 	service/broker/worker_process.c \
 	service/broker/worker_start.c \
 	service/digest.c \
@@ -120,41 +120,43 @@ BROKER_WINDOWS = \
 WORKER_WINDOWS = \
 	service/acting/action.c \
 	service/acting/aim.c \
-	service/views/baselines.c \
-	service/worker/call.c \
-	service/verbs/capabilities.c \
-	service/acting/focus.c \
-	service/verbs/gestures.c \
-	service/worker/handlers.c \
-	service/helper/helper_methods.c \
-	service/verbs/inspect.c \
-	service/worker/jobs.c \
-	service/verbs/programs.c \
-	service/finding/lookup.c \
-	service/verbs/mouse.c \
 	service/acting/cells.c \
 	service/acting/delivery.c \
 	service/acting/dialogs.c \
 	service/acting/filling.c \
+	service/acting/focus.c \
 	service/acting/own_point.c \
 	service/acting/person.c \
 	service/acting/pressing.c \
-	service/finding/promotion.c \
-	service/finding/search.c \
 	service/acting/side_call.c \
+	service/finding/lookup.c \
+	service/finding/promotion.c \
 	service/finding/reader.c \
+	service/finding/search.c \
+	service/helper/helper_methods.c \
+	service/verbs/controls.c \
+	service/verbs/gestures.c \
+	service/verbs/inspecting.c \
+	service/verbs/machine.c \
+	service/verbs/mouse.c \
+	service/verbs/programs.c \
 	service/verbs/reading.c \
 	service/verbs/scrolling.c \
 	service/verbs/snapshots.c \
-	service/views/snapshot_store.c \
 	service/verbs/typing.c \
-	service/views/view.c \
 	service/verbs/waiting.c \
+	service/views/baselines.c \
+	service/views/snapshot_store.c \
+	service/views/view.c \
+	service/worker/call.c \
+	service/worker/jobs.c \
+	service/worker/resolve.c \
+	service/worker/runner.c \
 	service/worker/worker.c
 
 ELEMENTS_PORTABLE = \
-	service/elements/diff.c \
-	service/elements/select/slug.c
+	service/elements/select/slug.c \
+	service/views/diff.c
 
 ELEMENTS_WINDOWS = \
 	service/elements/describe.c \
@@ -226,10 +228,14 @@ CAPTURE_WINDOWS = \
 	service/capture/popups.c \
 	service/capture/source.c \
 	service/capture/wgc.c \
+	service/desktop/window_events.c \
 	service/helper/helper_capture.c \
-	service/views/picture.c \
 	service/verbs/record.c \
-	service/verbs/screenshot.c
+	service/verbs/screenshot.c \
+	service/views/picture.c \
+	service/views/shown_element.c \
+	service/views/tree_report.c \
+	service/views/tree_text.c
 
 HOST_PORTABLE = \
 	service/host/roster.c

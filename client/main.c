@@ -23,8 +23,12 @@ static int run_in_client(const struct command *command, HANDLE interrupt)
     struct error error;
     if (!arguments_validate(command->verb, command->args, false, &error))
         return program_fail(command, &error);
-    arguments_add_defaults(command->verb, command->args);
-    return program_of(command->verb)(command, interrupt);
+    struct arena arena = {0};
+    struct command decoded = *command;
+    decoded.options = arguments_decode(command->verb, command->args, &arena);
+    int code = program_of(command->verb)(&decoded, interrupt);
+    arena_free(&arena);
+    return code;
 }
 
 static int run(const struct command *command)

@@ -25,6 +25,7 @@ struct numbered_step {
 
 struct batch {
     const struct command *command;
+    const struct batch_args *args;
     HANDLE interrupt;
     struct link link;
     struct numbered_step *steps;
@@ -58,7 +59,7 @@ static void report(struct batch *batch, const struct numbered_step *numbered)
 
 static bool prepare(const struct batch *batch, struct step *step, const char *line, size_t size)
 {
-    const cJSON *options = batch->command->args;
+    const struct common_args *options = &batch->args->common;
     struct command command;
     struct error error;
     bool parsed = batch_line_parse(line, size, &command, &error);
@@ -71,9 +72,9 @@ static bool prepare(const struct batch *batch, struct step *step, const char *li
         step_fail(step, &error);
         return false;
     }
-    if (json_flag(options, "quiet") || json_flag(options, "verbose"))
-        json_set_flag(step->args, json_flag(options, "quiet") ? "quiet" : "verbose", true);
-    return step_prepare(step, json_text(options, "owner"));
+    if (options->quiet || options->verbose)
+        json_set_flag(step->args, options->quiet ? "quiet" : "verbose", true);
+    return step_prepare(step, options->owner);
 }
 
 /* Reports the step, and says whether the next may run. */
@@ -88,7 +89,7 @@ static bool conclude(struct batch *batch, struct numbered_step *numbered)
     else if (WaitForSingleObject(batch->interrupt, 0) == WAIT_OBJECT_0)
         batch->exit_code = EXIT_CANCELLED;
     else
-        return !failed || json_flag(batch->command->args, "keepGoing");
+        return !failed || batch->args->keep_going;
     return false;
 }
 
@@ -172,10 +173,11 @@ static void run_as_burst(struct batch *batch)
 
 int batch_main(const struct command *command, HANDLE interrupt)
 {
-    struct batch batch = {.command = command, .interrupt = interrupt};
+    struct batch batch = {
+        .command = command, .args = (const struct batch_args *)command->options, .interrupt = interrupt};
     struct error error;
-    const char *path = json_text(command->args, "file");
-    const cJSON *lines = json_get(command->args, "command"), *line;
+    const char *path = batch.args->file;
+    const cJSON *lines = batch.args->command, *line;
     int number = 0;
     if (path && lines) {
         error_set(&error, ERR_INVALID_ARGUMENTS, "Give the steps in a file or with -c, not both.");

@@ -30,7 +30,7 @@ static enum purpose purpose_of(const char *word)
 
 static bool store(struct parser *parser, const struct option *option, const char *text)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     cJSON *args = parser->command->args, *value = argument_from_text(option, text, parser->error);
     cJSON *present = json_get(args, option_key(option, key));
     if (!value)
@@ -65,7 +65,7 @@ static bool take_positional(struct parser *parser, const char *word)
 /* In `set-value --type Edit TEXT` the filter is the selector, so the one argument is the value. */
 static void let_filter_stand_in(struct command *command)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     cJSON *args = command->args;
     const struct option *option = command->verb ? verb_option_with(command->verb, OPTION_AFTER_FILTER) : NULL;
     if (!option || verb_given(command->verb, args, OPTION_READS_STDIN))
@@ -115,10 +115,10 @@ static size_t shared_start(const char *a, const char *b)
 
 static bool fail_unknown_verb(const char *name, struct error *error)
 {
-    const struct verb *closest = verbs[0];
+    const struct verb *closest = all_verbs[0];
     for (size_t i = 1; i < VERB_COUNT; i++)
-        if (shared_start(name, verbs[i]->name) > shared_start(name, closest->name))
-            closest = verbs[i];
+        if (shared_start(name, all_verbs[i]->name) > shared_start(name, closest->name))
+            closest = all_verbs[i];
     error_set(error, ERR_INVALID_ARGUMENTS, "There is no command '%s'.", name);
     if (shared_start(name, closest->name) >= 2)
         return error_hint(error, "Did you mean '%s'? 'winapp-ui --help' lists them all.", closest->name);

@@ -1,7 +1,7 @@
 /* From typed words to a verb and its arguments. */
 #pragma once
 
-#include "common/verbs/arguments.h"
+#include "common/declare/arguments.h"
 
 enum purpose {
     PURPOSE_RUN,
@@ -14,7 +14,8 @@ struct command {
     enum purpose purpose;
     const struct verb *verb; /* NULL for help or a schema of the whole program */
     cJSON *args;
-    bool json; /* known even when the rest fails to parse */
+    const struct common_args *options; /* `args` in the verb's own struct, for a verb that runs in the client */
+    bool json;                         /* known even when the rest fails to parse */
 };
 
 /* Checks the words' form only; arguments_validate() does the rest. Free command->args in either case. */

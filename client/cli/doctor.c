@@ -15,33 +15,43 @@ enum verdict {
     VERDICT_FAIL
 };
 
+enum {
+    MOST_CHECKS = 24
+};
+
+struct findings {
+    struct arena arena;
+    struct finding items[MOST_CHECKS];
+    size_t count;
+};
+
 static const char *const verdict_names[] = {"ok", "warn", "fail"};
 
-static void note(cJSON *checks, const char *name, enum verdict verdict, const char *advice, const char *format, ...)
-    PRINTF_LIKE(5, 6);
+static void note(struct findings *checks, const char *name, enum verdict verdict, const char *advice,
+                 const char *format, ...) PRINTF_LIKE(5, 6);
 
-static void note(cJSON *checks, const char *name, enum verdict verdict, const char *advice, const char *format, ...)
+static void note(struct findings *checks, const char *name, enum verdict verdict, const char *advice,
+                 const char *format, ...)
 {
     struct buffer detail = {0};
     va_list arguments;
     va_start(arguments, format);
     buffer_vprintf(&detail, format, arguments);
     va_end(arguments);
-    cJSON *check = json_add_object(checks);
-    json_set_text(check, "name", name);
-    json_set_text(check, "status", verdict_names[verdict]);
-    json_set_text(check, "detail", buffer_text(&detail));
-    json_set_filled(check, "advice", advice);
+    checks->items[checks->count++] =
+        (struct finding){name, verdict_names[verdict], arena_text(&checks->arena, buffer_text(&detail)),
+                         text_empty(advice) ? NULL : arena_text(&checks->arena, advice)};
     buffer_free(&detail);
 }
 
 /* The error's own hint comes before `advice`. */
-static void note_error(cJSON *checks, const char *name, enum verdict verdict, const cJSON *error, const char *advice)
+static void note_error(struct findings *checks, const char *name, enum verdict verdict, const cJSON *error,
+                       const char *advice)
 {
     note(checks, name, verdict, json_text_or(error, "recoveryHint", advice), "%s", json_text_or(error, "message", ""));
 }
 
-static void check_token(cJSON *checks)
+static void check_token(struct findings *checks)
 {
     const struct token_facts *self = token_own();
     struct error error;
@@ -63,7 +73,7 @@ static void check_token(cJSON *checks)
     }
 }
 
-static void check_service(cJSON *checks)
+static void check_service(struct findings *checks)
 {
     SERVICE_STATUS status;
     SC_HANDLE manager = OpenSCManagerW(NULL, NULL, SC_MANAGER_CONNECT);
@@ -86,7 +96,7 @@ static void check_service(cJSON *checks)
         CloseServiceHandle(manager);
 }
 
-static void check_job(cJSON *checks, DWORD broker_pid)
+static void check_job(struct findings *checks, DWORD broker_pid)
 {
     BOOL in_job = FALSE;
     HANDLE broker = OpenProcess(PROCESS_QUERY_INFORMATION, FALSE, broker_pid);
@@ -101,7 +111,7 @@ static void check_job(cJSON *checks, DWORD broker_pid)
         CloseHandle(broker);
 }
 
-static void check_broker(cJSON *checks, const cJSON *status)
+static void check_broker(struct findings *checks, const cJSON *status)
 {
     const char *version = json_text_or(status, "version", "unknown");
     int pid = json_int(status, "pid");
@@ -125,7 +135,7 @@ static void check_broker(cJSON *checks, const cJSON *status)
         note(checks, "state", VERDICT_OK, NULL, "%s", json_text_or(status, "store", ""));
 }
 
-static void check_worker(cJSON *checks, const cJSON *found)
+static void check_worker(struct findings *checks, const cJSON *found)
 {
     const cJSON *problem = json_get(json_get(found, "desktop"), "problem");
     if (problem)
@@ -155,8 +165,8 @@ static void check_worker(cJSON *checks, const cJSON *found)
 }
 
 /* Runs a verb, and passes its answer to `judge` (which may be NULL) or records the failure under `name`. */
-static bool consult(cJSON *checks, const char *name, const struct verb *verb, void (*judge)(cJSON *, const cJSON *),
-                    HANDLE interrupt)
+static bool consult(struct findings *checks, const char *name, const struct verb *verb,
+                    void (*judge)(struct findings *, const cJSON *), HANDLE interrupt)
 {
     struct link link = {0};
     struct step step = {.verb = verb, .args = cJSON_CreateObject(), .output = "json", .cancel = interrupt};
@@ -173,7 +183,7 @@ static bool consult(cJSON *checks, const char *name, const struct verb *verb, vo
     return answered;
 }
 
-static void check_broker_and_worker(cJSON *checks, HANDLE interrupt)
+static void check_broker_and_worker(struct findings *checks, HANDLE interrupt)
 {
     if (!consult(checks, "broker", &broker_start_verb, NULL, interrupt))
         return;
@@ -181,36 +191,36 @@ static void check_broker_and_worker(cJSON *checks, HANDLE interrupt)
         consult(checks, "worker", &capabilities_verb, check_worker, interrupt);
 }
 
-static void print_check(const cJSON *check)
+static void print_check(const struct finding *check)
 {
-    const char *status = json_text(check, "status");
-    enum output_colour colour = text_equal(status, "ok")     ? COLOUR_NONE
-                                : text_equal(status, "warn") ? COLOUR_YELLOW
-                                                             : COLOUR_RED;
-    output_line(OUTPUT_DATA, colour, "%-4s  %-9s  %s", status, json_text(check, "name"), json_text(check, "detail"));
-    if (json_has(check, "advice"))
-        output_line(OUTPUT_DATA, COLOUR_NONE, "%17s%s", "", json_text(check, "advice"));
+    enum output_colour colour = COLOUR_RED;
+    if (check->status == verdict_names[VERDICT_OK])
+        colour = COLOUR_NONE;
+    else if (check->status == verdict_names[VERDICT_WARN])
+        colour = COLOUR_YELLOW;
+    output_line(OUTPUT_DATA, colour, "%-4s  %-9s  %s", check->status, check->name, check->detail);
+    if (check->advice)
+        output_line(OUTPUT_DATA, COLOUR_NONE, "%17s%s", "", check->advice);
 }
 
 int doctor_main(const struct command *command, HANDLE interrupt)
 {
-    cJSON *checks = cJSON_CreateArray(), *result = cJSON_CreateObject();
-    check_token(checks);
-    check_service(checks);
-    check_broker_and_worker(checks, interrupt);
+    struct findings checks = {0};
+    check_token(&checks);
+    check_service(&checks);
+    check_broker_and_worker(&checks, interrupt);
 
     bool healthy = true;
-    const cJSON *check;
-    cJSON_ArrayForEach (check, checks) {
-        healthy = healthy && !text_equal(json_text(check, "status"), verdict_names[VERDICT_FAIL]);
+    for (size_t i = 0; i < checks.count; i++) {
+        healthy &= checks.items[i].status != verdict_names[VERDICT_FAIL];
         if (!command->json)
-            print_check(check);
+            print_check(&checks.items[i]);
     }
-    json_set_flag(result, "ok", healthy);
-    json_set(result, "checks", checks);
+    cJSON *result = shape_to_json(&doctor_result_shape, &(struct doctor_result){healthy, {checks.items, checks.count}});
     if (command->json)
         output_json(OUTPUT_DATA, result, JSON_INDENTED);
     cJSON_Delete(result);
+    arena_free(&checks.arena);
     if (WaitForSingleObject(interrupt, 0) == WAIT_OBJECT_0)
         return EXIT_CANCELLED;
     return !healthy;

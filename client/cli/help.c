@@ -16,7 +16,7 @@ static void print_overview(void)
     SAY("  winapp-ui COMMAND [ARGUMENTS] [OPTIONS]\n  winapp-ui COMMAND --help | --version | --cli-schema");
     HEAD("Commands:");
     for (size_t i = 0; i < VERB_COUNT; i++)
-        SAY("  %-17s %s", verbs[i]->name, verbs[i]->help);
+        SAY("  %-17s %s", all_verbs[i]->name, all_verbs[i]->help);
     HEAD("Examples:");
     SAY("  winapp-ui launch --owner agent-1 -- notepad\n"
         "  winapp-ui inspect -a notepad --interactive --owner agent-1\n"

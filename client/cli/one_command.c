@@ -25,7 +25,7 @@ bool one_command_read_stdin(const struct command *command, struct error *error)
 {
     if (!verb_given(command->verb, command->args, OPTION_READS_STDIN))
         return true;
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     option_key(verb_option_with(command->verb, OPTION_FROM_STDIN), key);
     if (json_has(command->args, key))
         return error_set(error, ERR_INVALID_ARGUMENTS, "Give the %s as an argument or with --stdin, not both.", key);
@@ -49,7 +49,7 @@ static bool on_event(struct step *step, const char *event, const cJSON *details)
 /* What came from standard input may be a secret. */
 static void hide_typed_text(struct step *step)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     const struct option *typed = verb_option_with(step->verb, OPTION_TYPED);
     if (typed && verb_given(step->verb, step->args, OPTION_READS_STDIN))
         json_remove(step->value, option_key(typed, key));

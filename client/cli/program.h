@@ -9,7 +9,7 @@
 /* Returns the exit code. `interrupt` is set by Ctrl+C. */
 typedef int client_program(const struct command *command, HANDLE interrupt);
 
-/* The verbs that run in the client. Their arguments are valid, and have their defaults. */
+/* The verbs that run in the client. Their arguments are valid, and decoded into command->options. */
 #define DECLARE_PROGRAM(id) client_program id##_main;
 VERB_LIST(VERB_SKIP, VERB_SKIP, DECLARE_PROGRAM)
 #undef DECLARE_PROGRAM

@@ -1,24 +1,11 @@
 #include "client/cli/schema.h"
 
+#include "client/cli/result_schema.h"
 #include "common/base/text.h"
-#include "common/verbs/arguments.h"
+#include "common/declare/arguments.h"
 #include "common/verbs/list.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static cJSON *list_words(const char *words)
-{
-    cJSON *list = cJSON_CreateArray();
-    while (*words) {
-        size_t length = strcspn(words, "|");
-        char *word = text_format("%.*s", (int)length, words);
-        cJSON_AddItemToArray(list, cJSON_CreateString(word));
-        free(word);
-        words += length + (words[length] == '|');
-    }
-    return list;
-}
 
 static cJSON *schema_of_value(const struct option *option, bool for_model)
 {
@@ -27,7 +14,7 @@ static cJSON *schema_of_value(const struct option *option, bool for_model)
     cJSON *schema = cJSON_CreateObject();
     json_set_text(schema, "type", types[option->type]);
     if (option->words)
-        json_set(schema, "enum", list_words(option->words));
+        json_set(schema, "enum", shape_words(option->words));
     if (option->type == OPTION_LIST)
         json_set_text(json_set(schema, "items", cJSON_CreateObject()), "type", "string");
     if (for_model)
@@ -44,7 +31,7 @@ static cJSON *schema_of_value(const struct option *option, bool for_model)
 
 cJSON *schema_of_arguments(const struct verb *verb, bool for_model)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     cJSON *schema = cJSON_CreateObject();
     json_set_text(schema, "type", "object");
     cJSON *properties = json_set(schema, "properties", cJSON_CreateObject());
@@ -66,11 +53,11 @@ cJSON *schema_of_arguments(const struct verb *verb, bool for_model)
 
 static cJSON *describe_verb(const struct verb *verb)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     cJSON *json = cJSON_CreateObject();
     json_set_text(json, "description", verb->help);
     if (verb->alias)
-        json_set(json, "aliases", list_words(verb->alias));
+        json_set(json, "aliases", shape_words(verb->alias));
     json_set_text(json, "mode", verb_mode_name(verb->mode));
     json_set_flag(json, "mutates", verb->traits & VERB_MUTATES);
     json_set_flag(json, "runsInClient", verb_place(verb) == PLACE_CLIENT);
@@ -85,10 +72,12 @@ static cJSON *describe_verb(const struct verb *verb)
         json_set_text(entry, "key", option_key(option, key));
         json_set_flag(entry, "required", option->traits & OPTION_REQUIRED);
         json_set_flag(entry, "local", option->traits & OPTION_LOCAL);
+        if (option->traits & (OPTION_READS_STDIN | OPTION_LIVE))
+            json_set_flag(entry, "terminalOnly", true);
         if (positional)
             json_set_integer(entry, "order", (int64_t)i);
         if (option->alias)
-            json_set(entry, "aliases", list_words((const char[]){'-', option->alias, '\0'}));
+            json_set(entry, "aliases", shape_words((const char[]){'-', option->alias, '\0'}));
         free(name);
     }
     json_set(json, "inputSchema", schema_of_arguments(verb, false));
@@ -107,6 +96,7 @@ cJSON *schema_of_command_line(const struct verb *verb)
     }
     cJSON *subcommands = json_set(json, "subcommands", cJSON_CreateObject());
     for (size_t i = 0; i < VERB_COUNT; i++)
-        json_set(subcommands, verbs[i]->name, describe_verb(verbs[i]));
+        json_set(subcommands, all_verbs[i]->name, describe_verb(all_verbs[i]));
+    json_set(json, "results", result_schema_definitions());
     return json;
 }

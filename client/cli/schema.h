@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/json.h"
-#include "common/verbs/verb.h"
+#include "common/declare/verb.h"
 
 /* --cli-schema: one verb, or all of them if `verb` is NULL. */
 cJSON *schema_of_command_line(const struct verb *verb);

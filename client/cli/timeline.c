@@ -159,11 +159,12 @@ static void draw_frame(struct chart *chart, size_t height)
 
 int broker_timeline_main(const struct command *command, HANDLE interrupt)
 {
-    const char *path = json_text(command->args, "output");
+    const struct broker_timeline_args *args = (const struct broker_timeline_args *)command->options;
+    const char *path = args->output;
     struct link link = {0};
     struct error error;
     struct step log = {.verb = &broker_log_verb, .args = cJSON_CreateObject(), .output = "json", .cancel = interrupt};
-    json_set_integer(log.args, "last", json_integer(command->args, "last"));
+    json_set_integer(log.args, "last", args->last);
     if (step_prepare(&log, NULL))
         step_run(&log, &link);
     link_close(&link);
@@ -181,12 +182,11 @@ int broker_timeline_main(const struct command *command, HANDLE interrupt)
     buffer_add(&chart.svg, "</svg>\n");
     bool written = output_file_write(path, chart.svg.data, chart.svg.size, &error);
 
-    cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "path", path);
-    json_set_integer(result, "owners", (int64_t)chart.lane_count);
+    cJSON *result =
+        shape_to_json(&broker_timeline_result_shape, &(struct broker_timeline_result){path, (int)chart.lane_count});
     if (written && command->json)
         output_json(OUTPUT_DATA, result, JSON_INDENTED);
-    else if (written && !json_flag(command->args, "quiet"))
+    else if (written && !args->common.quiet)
         output_line(OUTPUT_DATA, COLOUR_NONE, "Drew %zu owners to %s", chart.lane_count, path);
     cJSON_Delete(result);
     buffer_free(&chart.svg);

@@ -54,7 +54,7 @@ static cJSON *list_tools(void)
         "\"keepGoing\":{\"type\":\"boolean\"},\"owner\":{\"type\":\"string\"}},\"required\":[\"steps\"]}";
     cJSON *tools = cJSON_CreateArray();
     for (size_t i = 0; i < VERB_COUNT; i++) {
-        const struct verb *verb = verbs[i];
+        const struct verb *verb = all_verbs[i];
         if (is_tool(verb))
             add_tool(tools, verb->name, verb->help, schema_of_arguments(verb, true),
                      verb->mode == MODE_OBSERVE && !(verb->traits & VERB_CAPTURES), verb->traits & VERB_MUTATES);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/base/json.h"
-#include "common/verbs/verb.h"
+#include "common/declare/verb.h"
 
 enum {
     MCP_MAX_STEPS = 256

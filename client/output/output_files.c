@@ -4,6 +4,7 @@
 #include "client/output/recording.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/declare/arguments.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ struct output_files {
     struct recording *recording; /* NULL for a screenshot */
     char *path;                  /* of a screenshot that is to be saved */
     bool in_memory;
+    struct arena arena;
 };
 
 bool output_files_open(const struct verb *verb, const cJSON *args, bool in_memory, struct output_files **files,
@@ -22,11 +24,13 @@ bool output_files_open(const struct verb *verb, const cJSON *args, bool in_memor
         return true;
     struct output_files *opened = memory_new(1, sizeof *opened);
     bool ready = true;
+    const void *decoded = arguments_decode(verb, args, &opened->arena);
+    const struct screenshot_args *screenshot = decoded;
     if (verb->traits & VERB_RECORDS) {
-        opened->recording = recording_open(args, error);
+        opened->recording = recording_open(decoded, error);
         ready = opened->recording != NULL;
-    } else if (!in_memory || json_has(args, "output")) {
-        opened->path = file_full_path(json_text_or(args, "output", "screenshot.png"), error);
+    } else if (!in_memory || screenshot->output) {
+        opened->path = file_full_path(screenshot->output ? screenshot->output : "screenshot.png", error);
         ready = opened->path != NULL;
         if (ready)
             ready = file_check_writable(opened->path, error);
@@ -100,6 +104,7 @@ void output_files_close(struct output_files *files)
     recording_close(files->recording);
     buffer_free(&files->piece);
     free(files->path);
+    arena_free(&files->arena);
     free(files);
 }
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 struct recording {
-    const cJSON *args;
+    const struct record_args *args;
     char *path;
     bool overwrite, with_frames;
     HANDLE video; /* from the first fragment on, so that a recording that never starts replaces nothing */
@@ -43,9 +43,9 @@ static bool check_paths(struct recording *recording, struct error *error)
     return file_check_writable(recording->path, error);
 }
 
-struct recording *recording_open(const cJSON *args, struct error *error)
+struct recording *recording_open(const struct record_args *args, struct error *error)
 {
-    char *name = text_copy(json_text(args, "output"));
+    char *name = text_copy(args->output);
     if (!name)
         name = default_name();
     char *path = file_full_path(name, error);
@@ -53,10 +53,8 @@ struct recording *recording_open(const cJSON *args, struct error *error)
     if (!path)
         return NULL;
     struct recording *recording = memory_new(1, sizeof *recording);
-    *recording = (struct recording){.args = args,
-                                    .path = path,
-                                    .overwrite = json_flag(args, "overwrite"),
-                                    .with_frames = json_flag(args, "frames")};
+    *recording =
+        (struct recording){.args = args, .path = path, .overwrite = args->overwrite, .with_frames = args->frames};
     if (check_paths(recording, error))
         return recording;
     recording_close(recording);
@@ -65,7 +63,7 @@ struct recording *recording_open(const cJSON *args, struct error *error)
 
 static cJSON *start_event(const struct recording *recording)
 {
-    int seconds = json_int(recording->args, "durationSec"), fps = json_int(recording->args, "fps");
+    int seconds = recording->args->duration_sec, fps = recording->args->fps;
     struct buffer text = {0};
     buffer_add(&text, "Recording \"");
     text_add_line(&text, json_text_or(recording->start, "title", ""), SIZE_MAX);
@@ -154,11 +152,11 @@ static cJSON *make_manifest(const struct recording *recording, const cJSON *valu
     json_set_text(manifest, "stopReason", json_text_or(value, "stopReason", "mp4_failed"));
 
     cJSON *requested = json_set(manifest, "requested", cJSON_CreateObject());
-    copy_member(requested, recording->args, "durationSec");
-    copy_member(requested, recording->args, "fps");
+    json_set_integer(requested, "durationSec", recording->args->duration_sec);
+    json_set_integer(requested, "fps", recording->args->fps);
     copy_member(requested, recording->start, "maxEdge");
 
-    int fps = json_int(recording->args, "fps");
+    int fps = recording->args->fps;
     bool whole = value && !folder->truncated && !folder->failure.code;
     int64_t elapsed = whole ? json_integer(value, "elapsedMs") : folder->elapsed_ms + 1000 / fps;
     double achieved = whole ? json_real(value, "achievedFps") : (double)folder->samples * 1000 / (double)elapsed;

@@ -35,7 +35,7 @@ static void make_request_id(char *id, size_t size)
 /* A live view has shown the past already. The one entry that it keeps is the new broker's start. */
 static void skip_history(const struct step *step, cJSON *args)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     const struct option *history = verb_option_with(step->verb, OPTION_HISTORY);
     if (history && verb_is_live(step->verb, step->args))
         json_set_integer(args, option_key(history, key), 1);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/output/output_files.h"
-#include "common/verbs/arguments.h"
+#include "common/declare/arguments.h"
 
 #include <windows.h>
 

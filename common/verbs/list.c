@@ -1,3 +1,4 @@
+#define DEFINE_TABLES
 #include "common/verbs/list.h"
 
 #include "common/base/text.h"
@@ -5,7 +6,7 @@
 #include <stdlib.h>
 
 #define ROW(id) &id##_verb,
-const struct verb *const verbs[VERB_COUNT] = {VERB_LIST(ROW, ROW, ROW)};
+const struct verb *const all_verbs[VERB_COUNT] = {VERB_LIST(ROW, ROW, ROW)};
 
 #define IN_WORKER(id) PLACE_WORKER,
 #define IN_BROKER(id) PLACE_BROKER,
@@ -15,15 +16,15 @@ static const enum verb_place places[VERB_COUNT] = {VERB_LIST(IN_WORKER, IN_BROKE
 const struct verb *verb_find(const char *name)
 {
     for (size_t i = 0; name && i < VERB_COUNT; i++)
-        if (text_equal(name, verbs[i]->name) || text_equal(name, verbs[i]->alias))
-            return verbs[i];
+        if (text_equal(name, all_verbs[i]->name) || text_equal(name, all_verbs[i]->alias))
+            return all_verbs[i];
     return NULL;
 }
 
 enum verb_index verb_index(const struct verb *verb)
 {
     for (size_t i = 0; i < VERB_COUNT; i++)
-        if (verbs[i] == verb)
+        if (all_verbs[i] == verb)
             return (enum verb_index)i;
     abort();
 }

@@ -1,9 +1,25 @@
 /* Every verb, in the order of the help, and where it runs. Whatever an entry lacks fails to link. */
 #pragma once
 
-#include "common/verbs/verb.h"
+#include "common/verbs/controls.h"
+#include "common/verbs/gestures.h"
+#include "common/verbs/inspecting.h"
+#include "common/verbs/listing.h"
+#include "common/verbs/machine.h"
+#include "common/verbs/mouse.h"
+#include "common/verbs/operator.h"
+#include "common/verbs/programs.h"
+#include "common/verbs/reading.h"
+#include "common/verbs/record.h"
+#include "common/verbs/screenshot.h"
+#include "common/verbs/scrolling.h"
+#include "common/verbs/sessions.h"
+#include "common/verbs/snapshots.h"
+#include "common/verbs/turns.h"
+#include "common/verbs/typing.h"
+#include "common/verbs/waiting.h"
 
-/* An entry ID needs the row ID_verb, and handle_ID() in a worker or the broker, or ID_main() in the client. */
+/* An entry needs its VERB(), and handle_ID() and show_ID() in a worker or the broker, or ID_main() in the client. */
 #define VERB_LIST(WORKER, BROKER, CLIENT)                                                                              \
     BROKER(list_windows)                                                                                               \
     BROKER(status)                                                                                                     \
@@ -51,10 +67,6 @@
 /* For the places that a use of VERB_LIST has nothing to say about. */
 #define VERB_SKIP(id)
 
-#define X(id) extern const struct verb id##_verb;
-VERB_LIST(X, X, X)
-#undef X
-
 enum verb_index {
 #define X(id) VERB_INDEX_##id,
     VERB_LIST(X, X, X)
@@ -68,7 +80,7 @@ enum verb_place {
     PLACE_CLIENT
 };
 
-extern const struct verb *const verbs[VERB_COUNT];
+extern const struct verb *const all_verbs[VERB_COUNT];
 
 /* By name or alias. NULL if there is none. */
 const struct verb *verb_find(const char *name);

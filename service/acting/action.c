@@ -57,7 +57,7 @@ static bool near_percent(double actual, double wanted)
 /* OUTCOME_NONE while the element shows no effect. */
 static enum outcome judge(const struct element *before, const struct element *now, const struct action_request *request)
 {
-    bool reached, changed = false;
+    bool reached = false, changed = false;
     switch (request->action) {
     case ACTION_TOGGLE:
         reached = now->toggle != before->toggle;
@@ -84,9 +84,18 @@ static enum outcome judge(const struct element *before, const struct element *no
     case ACTION_SCROLL_INTO_VIEW:
         reached = !now->offscreen;
         break;
-    default:
+    case ACTION_SET_VALUE:
+    case ACTION_SET_LEGACY:
+    case ACTION_CHOOSE:
         reached = shows(now, request->text);
         changed = !text_equal(now->value, before->value);
+        break;
+    case ACTION_FOCUS:
+        reached = now->focused;
+        break;
+    case ACTION_INVOKE:
+    case ACTION_REALIZE:
+        return OUTCOME_DELIVERED;
     }
     if (reached)
         return OUTCOME_VERIFIED;

@@ -7,7 +7,6 @@
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/session.h"
-#include "service/finding/lookup.h"
 
 #include <stdlib.h>
 
@@ -38,16 +37,13 @@ static bool aim_at_centre(struct call *call, struct aim *aim)
     error_set(&call->error, ERR_ZERO_SIZE_ELEMENT, "Element %s has zero size, so there is no point to aim at.",
               element_slug(aim->element));
     error_hint(&call->error, "Use scroll-into-view first, or use invoke.");
-    return error_selector(&call->error, json_text(call->args, "selector"));
+    return error_selector(&call->error, call->args->selector);
 }
 
-bool aim_resolve(struct call *call, const char *selector, const char *point, struct aim *aim)
+bool aim_begin(struct call *call, struct element *element, const char *point, struct aim *aim)
 {
-    *aim = (struct aim){.window = GetAncestor(call->target.window, GA_ROOT)};
-    if (!point) {
-        aim->element = lookup_element(call, selector, PURPOSE_LOOK);
-        if (!aim->element)
-            return false;
+    *aim = (struct aim){.element = element, .window = GetAncestor(call->target.window, GA_ROOT)};
+    if (element) {
         aim->window = GetAncestor(aim->element->window, GA_ROOT);
         /* A minimized window's elements have no place until it is restored. */
         return IsIconic(aim->window) || aim_at_centre(call, aim);
@@ -91,7 +87,7 @@ static bool fail_moved(struct call *call, const char *how)
 {
     error_set(&call->error, ERR_TARGET_MOVED, "The element %s just before the input, so none was sent.", how);
     error_hint(&call->error, "Wait until the window has settled and try again, or use invoke.");
-    return error_selector(&call->error, json_text(call->args, "selector"));
+    return error_selector(&call->error, call->args->selector);
 }
 
 static bool stayed_put(const RECT *a, const RECT *b)
@@ -187,6 +183,16 @@ bool aim_commit(struct call *call)
     return call_commit(call);
 }
 
+bool aim_take(struct call *call, struct aim *aim, bool to_press)
+{
+    if (!aim_begin(call, call->element, call->args->at, aim))
+        return false;
+    aim->to_press = to_press;
+    if (!aim_confirm(call, aim, true))
+        return false;
+    return aim_commit(call);
+}
+
 bool aim_sent(struct call *call, bool sent)
 {
     if (sent || call->error.code == ERR_OUTCOME_UNKNOWN)
@@ -213,12 +219,4 @@ const char *aim_name(struct call *call, const struct aim *aim)
 {
     return call_own(call,
                     aim->element ? text_copy(element_slug(aim->element)) : text_format("%d,%d", aim->at.x, aim->at.y));
-}
-
-void aim_warn(struct call *call, const char *text)
-{
-    cJSON *warnings = json_get(call->result, "warnings");
-    cJSON_AddItemToArray(warnings ? warnings : json_set(call->result, "warnings", cJSON_CreateArray()),
-                         cJSON_CreateString(text));
-    call_warn(call, "%s", text);
 }

@@ -12,8 +12,8 @@ struct aim {
     int64_t seen; /* when the element's place was read */
 };
 
-/* `point` is "x,y"; if that is NULL, the element that `selector` and the filters name. */
-bool aim_resolve(struct call *call, const char *selector, const char *point, struct aim *aim);
+/* At the element, or if that is NULL, at `point`, which is "x,y". */
+bool aim_begin(struct call *call, struct element *element, const char *point, struct aim *aim);
 
 /* Refuses a window that Windows would silently keep our input from. */
 bool aim_check_rank(struct call *call, HWND window);
@@ -37,6 +37,9 @@ void aim_note_press(const struct aim *aim);
 bool aim_commit(struct call *call);
 bool aim_sent(struct call *call, bool sent);
 
+/* Begins, confirms and commits, for the mouse and for the element or the point of the call itself. */
+bool aim_take(struct call *call, struct aim *aim, bool to_press);
+
 /* Lets the application work through the input before the turn can pass to someone else. */
 void aim_settle(HWND window);
 
@@ -45,6 +48,3 @@ void aim_await_dispatcher(HWND window);
 
 /* The element's slug, or the point. */
 const char *aim_name(struct call *call, const struct aim *aim);
-
-/* Adds to the result's `warnings`, and prints it. */
-void aim_warn(struct call *call, const char *text);

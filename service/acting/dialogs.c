@@ -39,53 +39,49 @@ static bool read_small_dialog(struct call *call, HWND window, struct element_lis
     return read && !walk_missed_some(walk.cut);
 }
 
-static void sum_up(struct call *call, HWND window, cJSON *json, struct buffer *line)
+static void sum_up(struct call *call, HWND window, struct named_window *named)
 {
     struct element_list elements = {0};
-    struct buffer text = {0}, captions = {0};
-    cJSON *buttons = cJSON_CreateArray();
+    struct buffer text = {0};
     bool is_small = read_small_dialog(call, window, &elements);
     for (size_t i = 1; is_small && i < elements.count; i++) {
         const struct element *element = elements.items[i];
         if (!*element->name || element->in_title_bar || element->offscreen)
             continue;
         int outer = element->parent->type;
-        if (element->type == CONTROL_BUTTON && outer != CONTROL_COMBO_BOX && outer != CONTROL_SCROLL_BAR) {
-            cJSON_AddItemToArray(buttons, cJSON_CreateString(element->name));
-            buffer_printf(&captions, "%s\"%s\"", captions.size ? ", " : "", call_one_line(call, element->name));
-        } else if (element->type == CONTROL_TEXT && outer != CONTROL_TEXT && !control_type(outer)->interactive) {
+        if (element->type == CONTROL_BUTTON && outer != CONTROL_COMBO_BOX && outer != CONTROL_SCROLL_BAR)
+            texts_add(&call->arena, &named->buttons, arena_text(&call->arena, element->name));
+        else if (element->type == CONTROL_TEXT && outer != CONTROL_TEXT && !control_type(outer)->interactive)
             buffer_printf(&text, "%s%s", text.size ? "\n" : "", element->name);
-        }
     }
-    if (text.size) {
-        json_set_text(json, "text", text.data);
-        buffer_add(line, ". It says \"");
-        text_add_line(line, text.data, SUMMARY_LINE_LENGTH);
-        buffer_add(line, "\"");
-    }
-    if (captions.size) {
-        json_set(json, "buttons", json_copy(buttons));
-        buffer_printf(line, ". Buttons: %s", captions.data);
-    }
-    cJSON_Delete(buttons);
-    buffer_free(&text);
-    buffer_free(&captions);
+    named->text = call_own(call, buffer_take(&text));
     free((void *)elements.items);
 }
 
-const char *dialogs_describe(struct call *call, HWND window, const char *member)
+const struct named_window *dialogs_describe(struct call *call, HWND window)
+{
+    struct named_window *named = arena_new(&call->arena, 1, sizeof *named);
+    named->hwnd = window;
+    named->title = call_own(call, window_title(window));
+    named->label = window_is_transient(window) ? "popup" : window_label(window);
+    if (!window_is_transient(window))
+        sum_up(call, window, named);
+    return named;
+}
+
+const char *dialogs_spell(struct arena *arena, const struct named_window *window)
 {
     struct buffer line = {0};
-    const char *title = call_own(call, window_title(window));
-    const char *label = window_is_transient(window) ? "popup" : window_label(window);
-    cJSON *json = json_set(call->result, member, cJSON_CreateObject());
-    json_set_handle(json, "hwnd", window);
-    json_set_filled(json, "title", title);
-    json_set_text(json, "label", label);
-    buffer_printf(&line, "HWND %lu: \"%s\" (%s)", HandleToULong(window), call_one_line(call, title), label);
-    if (!window_is_transient(window))
-        sum_up(call, window, json, &line);
-    return call_own(call, buffer_take(&line));
+    buffer_printf(&line, "HWND %lu: \"%s\" (%s)", HandleToULong(window->hwnd), arena_one_line(arena, window->title),
+                  window->label);
+    if (!text_empty(window->text)) {
+        buffer_add(&line, ". It says \"");
+        text_add_line(&line, window->text, SUMMARY_LINE_LENGTH);
+        buffer_add(&line, "\"");
+    }
+    for (size_t i = 0; i < window->buttons.count; i++)
+        buffer_printf(&line, "%s\"%s\"", i ? ", " : ". Buttons: ", arena_one_line(arena, window->buttons.items[i]));
+    return arena_adopt(arena, buffer_take(&line));
 }
 
 bool dialogs_check_clear(struct call *call, HWND window)
@@ -93,9 +89,9 @@ bool dialogs_check_clear(struct call *call, HWND window)
     HWND dialog = window_blocking_dialog(window);
     if (!dialog)
         return true;
-    const char *description = dialogs_describe(call, dialog, "blockedBy");
+    call->failure.blocked_by = dialogs_describe(call, dialog);
     error_set(&call->error, ERR_BLOCKED_BY_DIALOG, "The window is disabled and takes no input; it waits for %s.",
-              description);
+              dialogs_spell(&call->arena, call->failure.blocked_by));
     return error_hint(&call->error, "Answer that dialog first; aim at it with -w %lu.", HandleToULong(dialog));
 }
 
@@ -133,13 +129,12 @@ static bool dialog_is_coming(const struct call *call)
     return IsWindowVisible(window) && !IsWindowEnabled(window) && !window_blocking_dialog(window);
 }
 
-void dialogs_report_opened(struct call *call)
+const struct named_window *dialogs_await_opened(struct call *call)
 {
     if (!call->watches_windows || !call_committed(call))
-        return;
+        return NULL;
     for (int64_t until = clock_now() + SHOWING_MS; dialog_is_coming(call) && clock_now() < until;)
         Sleep(SHOWING_POLL_MS);
     HWND opened = dialogs_opened(call);
-    if (opened)
-        call_note(call, "It opened %s", dialogs_describe(call, opened, "openedWindow"));
+    return opened ? dialogs_describe(call, opened) : NULL;
 }

@@ -12,8 +12,9 @@ void dialogs_watch(struct call *call);
 /* A window that has come since, or NULL. */
 HWND dialogs_opened(const struct call *call);
 
-/* Sets `openedWindow`, if there is one. */
-void dialogs_report_opened(struct call *call);
+/* The same once a mutation is over, described. It waits for a modal dialog that is about to show. */
+const struct named_window *dialogs_await_opened(struct call *call);
 
-/* Sets the result's `member` to the window's handle and title, with the text and buttons of a small dialog. */
-const char *dialogs_describe(struct call *call, HWND window, const char *member);
+/* A window's handle and title, with the text and buttons of a small dialog. */
+const struct named_window *dialogs_describe(struct call *call, HWND window);
+const char *dialogs_spell(struct arena *arena, const struct named_window *window);

@@ -1,4 +1,3 @@
-/* set-value. */
 #include "service/acting/filling.h"
 
 #include "common/base/memory.h"
@@ -9,7 +8,6 @@
 #include "service/acting/pressing.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
-#include "service/worker/handlers.h"
 
 #include <commctrl.h>
 #include <stdlib.h>
@@ -166,7 +164,7 @@ enum outcome filling_set(struct person *person, struct element *element, const c
 }
 
 /* A grid shows a cell's value in a text inside the cell. A check box there is toggled like any other. */
-static bool find_cell(struct call *call, struct element **element)
+bool filling_find_cell(struct call *call, struct element **element)
 {
     struct element *cell = NULL;
     if (!(*element)->in_grid || takes_text(*element) || (*element)->type == CONTROL_CHECK_BOX)
@@ -175,23 +173,5 @@ static bool find_cell(struct call *call, struct element **element)
         return false;
     if (cell && takes_text(cell) && !element_is_row(*element) && cell->type == CONTROL_CUSTOM)
         *element = cell;
-    return true;
-}
-
-bool handle_set_value(struct call *call)
-{
-    struct person person = person_for(call);
-    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_FILL);
-    if (!element || !find_cell(call, &element))
-        return false;
-    bool ready = person.in_background ? target_check(&call->target, &call->error) : call_enter_desktop(call);
-    if (!ready)
-        return false;
-    const char *id = call_own(call, text_copy(element_slug(element)));
-    if (!person_conclude(&person, filling_set(&person, element, json_text(call->args, "value"))))
-        return false;
-    json_set_text(call->result, "elementId", id);
-    json_set_handle(call->result, "hwnd", call->target.window);
-    call_note(call, "Set value on %s", id);
     return true;
 }

@@ -2,12 +2,10 @@
 
 #include "common/win/clock.h"
 #include "service/acting/action.h"
-#include "service/acting/aim.h"
 #include "service/acting/dialogs.h"
 #include "service/acting/side_call.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
-#include "service/worker/handlers.h"
 
 enum {
     FOCUS_CONFIRM_MS = 500,
@@ -59,27 +57,4 @@ bool focus_element(struct call *call, struct element *element)
         return dialogs_check_clear(call, element->window) &&
                error_set(&call->error, ERR_FOCUS_NOT_ACQUIRED, "A window opened as the focus moved.");
     return focus_confirm(call, element);
-}
-
-bool handle_focus(struct call *call)
-{
-    struct element *element = NULL;
-    if (!call_enter_desktop(call))
-        return false;
-    if (lookup_wanted(call) || !call->target.window) {
-        element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK);
-        if (!element || !action_check_usable(call, element))
-            return false;
-    }
-    if (!aim_commit(call) || !aim_take_foreground(call, element ? element->window : call->target.window) ||
-        (element && !focus_element(call, element)))
-        return false;
-
-    json_set_text(call->result, "elementId", element ? element_slug(element) : NULL);
-    json_set_handle(call->result, "hwnd", call->target.window);
-    if (element)
-        call_note(call, "Focused %s", element_slug(element));
-    else
-        call_note(call, "Focused HWND %lu", HandleToULong(call->target.window));
-    return action_settle(call, OUTCOME_VERIFIED);
 }

@@ -13,7 +13,7 @@ static HWND last_filled;
 struct person person_for(struct call *call)
 {
     struct error locked;
-    struct person person = {.call = call, .in_background = json_flag(call->args, "background")};
+    struct person person = {.call = call, .in_background = call->args->background};
     if (!person.in_background && GetForegroundWindow() != call->target.window)
         person.in_background = !desktop_check_interactive(&locked);
     return person;
@@ -93,9 +93,9 @@ bool person_conclude(struct person *person, enum outcome outcome)
     struct call *call = person->call;
     bool in_doubt = person->in_background && call_committed(call);
     if (!action_settle(call, in_doubt && outcome == OUTCOME_VERIFIED ? OUTCOME_DELIVERED : outcome))
-        return error_selector(&call->error, json_text(call->args, "selector"));
+        return error_selector(&call->error, call->args->selector);
     if (in_doubt)
-        aim_warn(call, "This was done in the background, without the focus, so the application may not have taken "
-                       "the change.");
+        call_warn(call, "This was done in the background, without the focus, so the application may not have taken "
+                        "the change.");
     return true;
 }

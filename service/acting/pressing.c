@@ -1,4 +1,3 @@
-/* invoke. */
 #include "service/acting/pressing.h"
 
 #include "common/base/memory.h"
@@ -6,17 +5,12 @@
 #include "service/acting/cells.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
-#include "service/worker/handlers.h"
 
 enum {
     LEVELS_UP_TO_COMBO = 3
 };
 
-static const struct invocation {
-    const char *word, *pattern_name;
-    enum pattern pattern;
-    enum action action;
-} invocations[] = {
+static const struct invocation invocations[] = {
     {"invoke", "InvokePattern", PATTERN_INVOKE, ACTION_INVOKE},
     {"toggle", "TogglePattern", PATTERN_TOGGLE, ACTION_TOGGLE},
     {"select", "SelectionItemPattern", PATTERN_SELECTION_ITEM, ACTION_SELECT},
@@ -170,41 +164,15 @@ static enum outcome press(struct person *person, struct element *element, const 
     return outcome;
 }
 
-bool handle_invoke(struct call *call)
+enum outcome pressing_invoke(struct person *person, struct element *element, const char *word,
+                             const struct invocation **used)
 {
-    const char *word = json_text(call->args, "action");
-    const struct invocation *used = invocation_named(word);
-    if (!call_enter_desktop(call))
-        return false;
-    struct element *ancestor = NULL;
-    struct element *named =
-        lookup_element(call, json_text(call->args, "selector"), used ? (enum purpose)used->pattern : PURPOSE_PRESS);
-    if (!named)
-        return false;
-    bool is_caption =
-        !used && (!(named->patterns & PATTERNS_INVOKABLE) || (named->type == CONTROL_TEXT && named->in_rows));
-    if (is_caption && !lookup_invokable_ancestor(call, named, &ancestor))
-        return false;
+    *used = invocation_named(word);
+    return *used ? do_as_asked(person, element, *used) : press(person, element, used);
+}
 
-    /* The action may rename the element, and the result names it as it was. */
-    struct element *element = ancestor ? ancestor : named;
-    const char *id = call_own(call, text_copy(element_slug(element))), *name = call_one_line(call, element->name);
-    struct person person = person_for(call);
-    if (!person_conclude(&person, used ? do_as_asked(&person, element, used) : press(&person, element, &used)))
-        return false;
-
-    const char *performed = used->action == ACTION_TOGGLE ? "toggle" : used->word;
-    json_set_text(call->result, "elementId", id);
-    json_set_text(call->result, "pattern", used->pattern_name);
-    json_set_handle(call->result, "hwnd", call->target.window);
-    json_set_text(call->result, "requestedAction", word ? word : "auto");
-    json_set_text(call->result, "performedAction", call_committed(call) ? performed : "none");
-    if (ancestor)
-        call_note(call, "Invoked ancestor %s \"%s\" via %s (matched text element was not invokable)", id, name,
-                  used->pattern_name);
-    else if (call_committed(call))
-        call_note(call, "Invoked %s via %s", id, used->pattern_name);
-    else
-        call_note(call, "%s was in that state already", id);
-    return true;
+enum purpose pressing_purpose(const char *word)
+{
+    const struct invocation *asked = invocation_named(word);
+    return asked ? (enum purpose)asked->pattern : PURPOSE_PRESS;
 }

@@ -1,6 +1,20 @@
 #pragma once
 
 #include "service/acting/person.h"
+#include "service/elements/select/select.h"
+
+struct invocation {
+    const char *word, *pattern_name;
+    enum pattern pattern;
+    enum action action;
+};
+
+/* Does what the word of --action names, or if that is NULL, what a click would. */
+enum outcome pressing_invoke(struct person *person, struct element *element, const char *word,
+                             const struct invocation **used);
+
+/* What an element must offer for that. */
+enum purpose pressing_purpose(const char *word);
 
 /* Invokes, toggles, selects, expands or collapses, as a person would. */
 enum outcome pressing_do(struct person *person, struct element *element, enum action action);

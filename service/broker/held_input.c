@@ -1,6 +1,6 @@
 #include "service/broker/held_input.h"
 
-#include "common/protocol/release.h"
+#include "common/verbs/mouse.h"
 #include "service/broker/ledger.h"
 
 #include <string.h>

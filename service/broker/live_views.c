@@ -14,14 +14,23 @@ enum {
     WATCHER_BACKLOG_LIMIT = 256 * 1024
 };
 
+static cJSON *status_as_json(const struct broker *broker, int64_t now)
+{
+    struct arena arena = {0};
+    struct broker_status_result status = report_status(&arena, broker, now);
+    cJSON *json = shape_to_json(&broker_status_result_shape, &status);
+    arena_free(&arena);
+    return json;
+}
+
 static void feed_status(struct request *watcher, int64_t now)
 {
     struct buffer shown = {0};
-    cJSON *timeless = report_status(watcher->broker, 0);
+    cJSON *timeless = status_as_json(watcher->broker, 0);
     json_write(&shown, timeless, JSON_WIRE);
     cJSON_Delete(timeless);
     if (!text_equal(shown.data, watcher->last_shown))
-        connection_notify(watcher->connection, "update", report_status(watcher->broker, now), NULL, 0);
+        connection_notify(watcher->connection, "update", status_as_json(watcher->broker, now), NULL, 0);
     free(watcher->last_shown);
     watcher->last_shown = shown.data;
 }

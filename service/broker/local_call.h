@@ -1,29 +1,29 @@
 /* A verb that runs on the broker's own thread, as its handler sees it. Nothing that it does may block. */
 #pragma once
 
+#include "common/declare/lines.h"
 #include "common/verbs/list.h"
 #include "service/broker/request.h"
 
 struct local_call {
     struct broker *broker;
     struct request *request;
-    const cJSON *args;
-    cJSON *result; /* an object for the handler to fill, or to replace */
+    struct arena *arena; /* freed when the request ends */
+    void *result;
+    struct remarks remarks;
     struct error error;
-    cJSON *lines; /* of the text output; NULL if the client wants none */
 };
 
-/* Returns false with call->error filled. */
-typedef bool local_handler(struct local_call *call);
-
-#define DECLARE_HANDLER(id) local_handler handle_##id;
+/* As in service/worker/handler.h. */
+#define DECLARE_HANDLER(id)                                                                                            \
+    bool handle_##id(struct local_call *call, const struct id##_args *args, struct id##_result *result);               \
+    void show_##id(const struct id##_args *args, const struct id##_result *result, struct lines *out);
 VERB_LIST(VERB_SKIP, DECLARE_HANDLER, VERB_SKIP)
 #undef DECLARE_HANDLER
 
-enum local_line {
-    LINE_DATA,
-    LINE_NOTE,   /* dropped by --quiet */
-    LINE_WARNING /* for stderr */
-};
-
-void local_say(struct local_call *call, enum local_line kind, const char *format, ...) PRINTF_LIKE(3, 4);
+/* For a verb whose row names a view, which the client draws from the result. */
+#define SHOWN_BY_CLIENT(id)                                                                                            \
+    void show_##id(const struct id##_args *args, const struct id##_result *result, struct lines *out)                  \
+    {                                                                                                                  \
+        (void)args, (void)result, (void)out;                                                                           \
+    }

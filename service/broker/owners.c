@@ -103,16 +103,14 @@ const char *owner_kind_name(const struct owner *owner)
     return names[owner->stored.kind];
 }
 
-cJSON *owner_describe(const struct owner *owner, DWORD pid, const char *verb)
+const struct shown_owner *owner_describe(struct arena *arena, const struct owner *owner, DWORD pid, const char *verb)
 {
-    cJSON *json = cJSON_CreateObject();
-    json_set_integer(json, "owner", owner->stored.number);
-    json_set_text(json, "kind", owner_kind_name(owner));
-    json_set_integer(json, "pid", pid);
-    json_set_text(json, "verb", verb);
-    if (owner->stored.kind == OWNER_PARENT)
-        json_set_integer(json, "parentPid", owner->stored.parent.pid);
-    return json;
+    struct shown_owner shown = {.owner = owner->stored.number,
+                                .kind = owner_kind_name(owner),
+                                .pid = pid,
+                                .verb = verb,
+                                .parent_pid = {owner->stored.kind == OWNER_PARENT, owner->stored.parent.pid}};
+    return arena_copy(arena, &shown, sizeof shown);
 }
 
 void owners_sweep(struct broker *broker)

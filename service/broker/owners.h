@@ -32,6 +32,6 @@ void owner_watch_parent(struct owner *owner);
 const char *owner_kind_name(const struct owner *owner);
 
 /* An owner as operators and other owners may see it: a number, a kind, a PID and a verb. */
-cJSON *owner_describe(const struct owner *owner, DWORD pid, const char *verb);
+const struct shown_owner *owner_describe(struct arena *arena, const struct owner *owner, DWORD pid, const char *verb);
 
 void owners_sweep(struct broker *broker);

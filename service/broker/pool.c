@@ -304,17 +304,20 @@ int64_t pool_wake_time(const struct pool *pool)
     return wake;
 }
 
-cJSON *pool_describe(const struct pool *pool)
+struct shown_worker_list pool_describe(struct arena *arena, const struct pool *pool)
 {
     static const char *const states[] = {"starting", "idle", "condemned", "exiting"};
-    cJSON *list = cJSON_CreateArray();
+    size_t count = 0;
+    for (const struct pool_worker *worker = pool->workers; worker; worker = worker->next)
+        count++;
+    struct shown_worker_list list = {arena_new(arena, count, sizeof *list.items)};
     for (const struct pool_worker *worker = pool->workers; worker; worker = worker->next) {
         const char *ready = worker->requests ? "busy" : (is_spare(worker) ? "spare" : "idle");
-        cJSON *item = json_add_object(list);
-        json_set_integer(item, "pid", worker->process.pid);
-        json_set_integer(item, "targetPid", worker->target.pid);
-        json_set_integer(item, "generation", worker->generation);
-        json_set_text(item, "state", worker->state == POOL_READY ? ready : states[worker->state]);
+        list.items[list.count++] =
+            (struct shown_worker){.pid = worker->process.pid,
+                                  .target_pid = worker->target.pid,
+                                  .generation = worker->generation,
+                                  .state = worker->state == POOL_READY ? ready : states[worker->state]};
     }
     return list;
 }

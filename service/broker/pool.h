@@ -5,6 +5,7 @@
 #pragma once
 
 #include "common/base/json.h"
+#include "common/verbs/operator.h"
 #include "service/desktop/process.h"
 
 enum {
@@ -100,4 +101,4 @@ void pool_note_exit(struct pool_worker *worker, const char *cause);
 /* Buries the dead, enforces deadlines and keeps a spare. */
 void pool_tend(struct pool *pool, int64_t now);
 int64_t pool_wake_time(const struct pool *pool);
-cJSON *pool_describe(const struct pool *pool);
+struct shown_worker_list pool_describe(struct arena *arena, const struct pool *pool);

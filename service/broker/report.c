@@ -1,32 +1,31 @@
 #include "service/broker/report.h"
 
+#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/token.h"
 #include "service/broker/owners.h"
 #include "service/store/journal.h"
 
-static void set_span(cJSON *json, const char *name, int64_t now, int64_t span)
+static int64_t span_at(int64_t now, int64_t span)
 {
-    if (now)
-        json_set_integer(json, name, span > 0 ? span : 0);
+    return now && span > 0 ? span : 0;
 }
 
-static cJSON *describe_holder(const struct broker *broker, int64_t now)
+static const struct shown_holder *describe_holder(struct arena *arena, const struct broker *broker, int64_t now)
 {
     const struct turns *turns = &broker->turns;
     const struct owner *holder = owner_of(turns->holder);
     if (!holder)
         return NULL;
-    cJSON *json = owner_describe(holder, holder->last_pid, holder->last_verb);
     int64_t idle_deadline = turns_idle_deadline(turns);
     const char *idle = turns->record.held_until > turns->record.deadline ? "holding" : "grace";
     const char *busy = turns->record.releasing ? "releasing" : "running";
-    json_set_text(json, "state", idle_deadline == TURN_NEVER ? busy : idle);
-    json_set_integer(json, "turn", turns->record.number);
-    set_span(json, "heldMs", now, now - turns->record.started);
-    if (idle_deadline != TURN_NEVER)
-        set_span(json, "leftMs", now, idle_deadline - now);
-    return json;
+    struct shown_holder shown = {.who = owner_describe(arena, holder, holder->last_pid, holder->last_verb),
+                                 .state = idle_deadline == TURN_NEVER ? busy : idle,
+                                 .turn = turns->record.number,
+                                 .held_ms = span_at(now, now - turns->record.started),
+                                 .left_ms = {idle_deadline != TURN_NEVER, span_at(now, idle_deadline - now)}};
+    return arena_copy(arena, &shown, sizeof shown);
 }
 
 static const char *reason_for_waiting(const struct request *request)
@@ -45,7 +44,10 @@ cJSON *report_wait(const struct request *request, int64_t now)
     json_set_text(json, "reason", reason_for_waiting(request));
     json_set_integer(json, "ahead", turns_ahead(turns, &request->command));
     json_set_integer(json, "queueDepth", turns_queue_depth(turns, NULL));
-    json_set(json, "holder", describe_holder(request->broker, now));
+    struct arena arena = {0};
+    if (turns->holder)
+        json_set(json, "holder", shape_to_json(&shown_holder_shape, describe_holder(&arena, request->broker, now)));
+    arena_free(&arena);
     if (request->targeted)
         json_set(json, "target", target_to_json(&request->target));
     return json;
@@ -83,15 +85,15 @@ cJSON *report_coordination(const struct request *request, enum error_code code, 
     if (!request->queued && !waiting && !interrupted && code != ERR_CANCELLED)
         return NULL;
 
-    cJSON *json = cJSON_CreateObject();
-    json_set_integer(json, "waitedMs", time_waited(request, now));
+    struct arena arena = {0};
+    struct coordination coordination = {
+        .waited_ms = time_waited(request, now), .waiting = waiting, .interrupted = interrupted};
     if (request->command.state == TURN_QUEUED)
-        json_set_integer(json, "queuePosition", turns_ahead(turns, &request->command) + 1);
-    json_set_integer(json, "waiting", waiting);
-    if (interrupted)
-        json_set_flag(json, "interrupted", true);
+        coordination.queue_position = some(turns_ahead(turns, &request->command) + 1);
     if (code == ERR_QUEUE_TIMEOUT)
-        json_set(json, "holder", describe_holder(request->broker, now));
+        coordination.holder = describe_holder(&arena, request->broker, now);
+    cJSON *json = shape_to_json(&coordination_shape, &coordination);
+    arena_free(&arena);
     return json;
 }
 
@@ -129,58 +131,58 @@ void report_to_journal(const struct request *request, const cJSON *reply, int64_
     journal_write(&broker->ledger.database, "command", entry);
 }
 
-static cJSON *describe_request(const struct request *request, int64_t now)
+static struct shown_command describe_request(struct arena *arena, const struct request *request, int64_t now)
 {
-    cJSON *json = owner_describe(request->owner, request->client_pid, request->verb ? request->verb->name : NULL);
-    json_set_text(json, "mode", verb_mode_name(request->command.mode));
-    if (request->command.ticket)
-        json_set_integer(json, "ticket", request->command.ticket);
+    struct shown_command shown = {
+        .who = owner_describe(arena, request->owner, request->client_pid, request->verb ? request->verb->name : NULL),
+        .mode = verb_mode_name(request->command.mode),
+        .ticket = {request->command.ticket != 0, request->command.ticket}};
     if (turns_may_run(&request->command)) {
-        json_set_integer(json, "targetPid", request->target.process.pid);
-        set_span(json, "runningMs", now, now - request->started);
+        shown.target_pid = some(request->target.process.pid);
+        shown.running_ms = some(span_at(now, now - request->started));
     } else {
-        json_set_text(json, "reason", request->command.absent ? "reconnecting" : reason_for_waiting(request));
-        set_span(json, "waitedMs", now, now - request->arrived);
+        shown.reason = request->command.absent ? "reconnecting" : reason_for_waiting(request);
+        shown.waited_ms = some(span_at(now, now - request->arrived));
     }
-    return json;
+    return shown;
 }
 
-/* In the scheduler's order, which after a restart is not the order of arrival. */
-static void add_requests(cJSON *list, const struct broker *broker, enum turn_state state, int64_t now)
+/* Those in two states, each in the scheduler's order, which after a restart is not the order of arrival. */
+static struct shown_command_list list_requests(struct arena *arena, const struct broker *broker, enum turn_state first,
+                                               enum turn_state second, int64_t now)
 {
+    const enum turn_state states[] = {first, second};
+    size_t count = 0;
     for (const struct turn_command *command = broker->turns.commands; command; command = command->next)
-        for (const struct request *request = broker->requests; command->state == state && request;
-             request = request->next)
-            if (&request->command == command)
-                cJSON_AddItemToArray(list, describe_request(request, now));
+        count++;
+    struct shown_command_list list = {arena_new(arena, count, sizeof *list.items)};
+    for (size_t i = 0; i < COUNT_OF(states); i++)
+        for (const struct turn_command *command = broker->turns.commands; command; command = command->next)
+            for (const struct request *request = broker->requests; command->state == states[i] && request;
+                 request = request->next)
+                if (&request->command == command)
+                    list.items[list.count++] = describe_request(arena, request, now);
+    return list;
 }
 
-cJSON *report_status(const struct broker *broker, int64_t now)
+struct broker_status_result report_status(struct arena *arena, const struct broker *broker, int64_t now)
 {
     int64_t paused_until = broker->turns.record.paused_until;
-    cJSON *status = cJSON_CreateObject();
-    json_set_integer(status, "pid", GetCurrentProcessId());
-    json_set_text(status, "version", WINAPP_UI_VERSION);
-    json_set_integer(status, "session", token_own()->session);
-    set_span(status, "uptimeMs", now, now - broker->started);
-    json_set_flag(status, "paused", paused_until != 0);
-    if (paused_until && paused_until != TURN_NEVER)
-        set_span(status, "pauseLeftMs", now, paused_until - now);
-    json_set_integer(status, "queueDepth", 0);
-    json_set(status, "holder", broker->turns.holder ? describe_holder(broker, now) : cJSON_CreateNull());
-
-    cJSON *running = json_set(status, "running", cJSON_CreateArray());
-    add_requests(running, broker, TURN_RUNNING, now);
-    add_requests(running, broker, TURN_DETACHED, now);
-    cJSON *waiters = json_set(status, "waiters", cJSON_CreateArray());
-    add_requests(waiters, broker, TURN_HELD, now);
-    add_requests(waiters, broker, TURN_QUEUED, now);
-    json_set_integer(status, "queueDepth", cJSON_GetArraySize(waiters));
-    json_set(status, "workers", pool_describe(&broker->pool));
-
-    json_set_text(status, "store", broker->ledger.database.path);
-    json_set_filled(status, "storeProblem",
-                    broker->ledger.behind ? "The last write failed. Is the disk full?"
-                                          : broker->ledger.database.refusal.message);
+    const char *problem =
+        broker->ledger.behind ? "The last write failed. Is the disk full?" : broker->ledger.database.refusal.message;
+    struct broker_status_result status = {
+        .pid = GetCurrentProcessId(),
+        .version = WINAPP_UI_VERSION,
+        .session = token_own()->session,
+        .uptime_ms = span_at(now, now - broker->started),
+        .paused = paused_until != 0,
+        .pause_left_ms = {paused_until && paused_until != TURN_NEVER, span_at(now, paused_until - now)},
+        .store = broker->ledger.database.path,
+        .store_problem = text_empty(problem) ? NULL : problem};
+    status.holder = describe_holder(arena, broker, now);
+    status.running = list_requests(arena, broker, TURN_RUNNING, TURN_DETACHED, now);
+    status.waiters = list_requests(arena, broker, TURN_HELD, TURN_QUEUED, now);
+    status.queue_depth = (int)status.waiters.count;
+    status.workers = pool_describe(arena, &broker->pool);
     return status;
 }

@@ -11,5 +11,5 @@ void report_queue_timeout(const struct request *request, int64_t now, struct err
 cJSON *report_coordination(const struct request *request, enum error_code code, int64_t now);
 void report_to_journal(const struct request *request, const cJSON *reply, int64_t now);
 
-/* `broker status`. With `now` 0 it leaves out the times, so that two can be compared. */
-cJSON *report_status(const struct broker *broker, int64_t now);
+/* `broker status`. With `now` 0 all its times are 0, so that two can be compared. */
+struct broker_status_result report_status(struct arena *arena, const struct broker *broker, int64_t now);

@@ -1,6 +1,7 @@
 #include "service/broker/request.h"
 
 #include "common/base/memory.h"
+#include "common/declare/arguments.h"
 #include "common/protocol/limits.h"
 #include "common/protocol/outcome.h"
 #include "common/win/clock.h"
@@ -54,6 +55,7 @@ struct request *request_internal(struct broker *broker, const struct verb *verb,
     request->verb = verb;
     request->params = cJSON_CreateObject();
     request->args = json_set(request->params, "args", args);
+    request->options = arguments_decode(verb, args, &request->arena);
     request->started = request->arrived;
     request_set_deadline(request);
     return request;
@@ -66,7 +68,7 @@ bool request_mutates(const struct request *request)
 
 void request_set_deadline(struct request *request)
 {
-    int64_t timeout = json_integer(request->args, "requestTimeout");
+    int64_t timeout = request->options->request_timeout;
     /* Under a debugger, only a timeout that the caller chose applies. */
     bool endless = (!request->broker->options.watchdogs && (!timeout || timeout == REQUEST_DEADLINE_MS)) ||
                    (request->verb->traits & VERB_RECORDS);
@@ -124,6 +126,7 @@ void requests_sweep(struct broker *broker)
         *link = request->next;
         owner_release(request->owner);
         cJSON_Delete(request->id);
+        arena_free(&request->arena);
         cJSON_Delete(request->params);
         free(request->last_shown);
         free(request);

@@ -32,6 +32,8 @@ struct request {
     struct connection *connection; /* NULL once the client has gone */
     DWORD client_pid;
     cJSON *id, *params, *args;
+    const struct common_args *options; /* `args`, decoded into the verb's own struct */
+    struct arena arena;
     const struct verb *verb;
     uint8_t key[DIGEST_SIZE]; /* of its request id */
     enum request_state state;

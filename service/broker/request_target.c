@@ -13,9 +13,9 @@ bool resolve_target(struct request *request, struct error *error)
     if (!(request->verb->traits & VERB_APP))
         return true;
     if (request->targeted)
-        return target_renew(request->args, mutates, &request->target, error);
+        return target_renew(request->options, mutates, &request->target, error);
     request->targeted = true;
-    return target_resolve(request->args, mutates, history_of(request), &request->target, error);
+    return target_resolve(request->options, mutates, history_of(request), &request->target, error);
 }
 
 void remember_result_window(const struct request *request, const cJSON *reply)

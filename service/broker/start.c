@@ -23,7 +23,7 @@ void start_request(struct request *request, int64_t now)
     if (request->queued)
         connection_notify(request->connection, "started", cJSON_CreateObject(), NULL, 0);
 
-    if (request->interrupted && json_flag(request->args, "ifUninterrupted")) {
+    if (request->interrupted && request->options->if_uninterrupted) {
         error_set(&error, ERR_TURN_INTERRUPTED, "Another owner used the desktop since this owner's last turn.");
         error_hint(&error, "Nothing was done. Look at the window again, then repeat the command.");
         finish_with_error(request, &error);

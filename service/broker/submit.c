@@ -1,5 +1,6 @@
 #include "service/broker/submit.h"
 
+#include "common/declare/arguments.h"
 #include "common/protocol/run_request.h"
 #include "common/win/clock.h"
 #include "service/broker/owners.h"
@@ -54,6 +55,7 @@ bool submit_request(struct connection *connection, const cJSON *id, cJSON *param
         if (mode == MODE_NONE || connection->pin.owner != &request->owner->turn)
             connection_unpin_turn(connection);
     }
+    request->options = arguments_decode(verb, request->args, &request->arena);
     if (mode == MODE_NONE)
         start_request(request, clock_now());
     else

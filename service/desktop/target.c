@@ -216,7 +216,7 @@ static void note_choice(const struct window_candidate *chosen, enum window_reaso
              HandleToULong(target->window), why, count);
 }
 
-static bool choose_window(const struct window_list *windows, const cJSON *args, enum window_guess guess,
+static bool choose_window(const struct window_list *windows, const struct common_args *args, enum window_guess guess,
                           struct target_history *history, struct target *target, struct error *error)
 {
     struct window_choice choice = {.reason = WINDOW_ONLY_FAMILY};
@@ -224,7 +224,7 @@ static bool choose_window(const struct window_list *windows, const cJSON *args, 
     if (candidates)
         choice = window_choose(candidates, windows->count, guess);
     if (choice.reason == WINDOW_AMBIGUOUS) {
-        fail_ambiguous(candidates, windows->count, json_text(args, "app"), error);
+        fail_ambiguous(candidates, windows->count, args->app, error);
         free(candidates);
         return false;
     }
@@ -268,10 +268,10 @@ static bool shows_a_title(const struct window_list *windows)
     return false;
 }
 
-static bool resolve_app(const cJSON *args, bool for_mutation, const struct matches *found,
+static bool resolve_app(const struct common_args *args, bool for_mutation, const struct matches *found,
                         struct target_history *history, struct target *target, struct error *error)
 {
-    const char *app = json_text_or(args, "app", "");
+    const char *app = args->app ? args->app : "";
     enum window_guess guess = found->how == MATCH_TITLE ? GUESS_ANYTHING : GUESS_WITHIN_PROCESS;
     *target = (struct target){.by_title = found->how == MATCH_TITLE};
     if (found->how == MATCH_NOTHING || (found->process_count > 1 && !shows_a_title(&found->windows)))
@@ -285,16 +285,16 @@ static bool resolve_app(const cJSON *args, bool for_mutation, const struct match
     return true;
 }
 
-bool target_resolve(const cJSON *args, bool for_mutation, struct target_history *history, struct target *target,
-                    struct error *error)
+bool target_resolve(const struct common_args *args, bool for_mutation, struct target_history *history,
+                    struct target *target, struct error *error)
 {
-    if (json_integer(args, "window") > 0) {
-        if (!target_from_window(json_handle(args, "window"), target, error))
+    if (args->window) {
+        if (!target_from_window(args->window, target, error))
             return false;
         target_history_add(history, target->window);
         return true;
     }
-    struct matches found = find_matches(json_text_or(args, "app", ""));
+    struct matches found = find_matches(args->app ? args->app : "");
     bool resolved = resolve_app(args, for_mutation, &found, history, target, error);
     window_list_free(&found.windows);
     return resolved;
@@ -315,7 +315,7 @@ bool target_check(const struct target *target, struct error *error)
     return (window_stands && process_alive(target->process)) || fail_gone(error);
 }
 
-bool target_renew(const cJSON *args, bool for_mutation, struct target *target, struct error *error)
+bool target_renew(const struct common_args *args, bool for_mutation, struct target *target, struct error *error)
 {
     if (target->is_explicit)
         return target_check(target, error);
@@ -326,7 +326,7 @@ bool target_renew(const cJSON *args, bool for_mutation, struct target *target, s
     keep_windows_of(&windows, target->process.pid);
     size_t kept = 0;
     for (size_t i = 0; i < windows.count; i++)
-        if (!target->by_title || title_contains(windows.items[i], json_text(args, "app")))
+        if (!target->by_title || title_contains(windows.items[i], args->app))
             windows.items[kept++] = windows.items[i];
     windows.count = kept;
     struct target_history history = {0};

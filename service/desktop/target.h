@@ -1,6 +1,7 @@
 /* Turns --app and --window into one process and window. Nothing here can block on an application. */
 #pragma once
 
+#include "common/declare/verb.h"
 #include "service/desktop/process.h"
 #include "service/desktop/top_level.h"
 
@@ -32,12 +33,12 @@ void target_history_add(struct target_history *history, HWND window);
  * Among several main windows it takes the one in `history`, and adds its choice there unless that was a guess.
  * `for_mutation` refuses to guess: another may be another agent's.
  */
-bool target_resolve(const cJSON *args, bool for_mutation, struct target_history *history, struct target *target,
-                    struct error *error);
+bool target_resolve(const struct common_args *args, bool for_mutation, struct target_history *history,
+                    struct target *target, struct error *error);
 bool target_from_window(HWND window, struct target *target, struct error *error);
 
 /* After a wait: the same process, and for --window the same window. Otherwise it is chosen afresh in its family. */
-bool target_renew(const cJSON *args, bool for_mutation, struct target *target, struct error *error);
+bool target_renew(const struct common_args *args, bool for_mutation, struct target *target, struct error *error);
 
 /* Fails with stale_element unless the window and its process are still the ones that were resolved. */
 bool target_check(const struct target *target, struct error *error);

@@ -206,19 +206,17 @@ int64_t window_area(HWND window)
     return (int64_t)(bounds.right - bounds.left) * (bounds.bottom - bounds.top);
 }
 
-void window_describe_dpi(HWND window, cJSON *object)
+const struct window_dpi *window_read_dpi(HWND window, struct arena *arena, const char **problem)
 {
     static const char *const awareness_names[] = {"unaware", "system-aware", "per-monitor-aware"};
     UINT dpi = GetDpiForWindow(window);
     int awareness = GetAwarenessFromDpiAwarenessContext(GetWindowDpiAwarenessContext(window));
     if (!dpi || awareness < 0 || awareness >= (int)COUNT_OF(awareness_names)) {
-        json_set_text(object, "dpiError", "The window closed before its DPI could be read.");
-        return;
+        *problem = "The window closed before its DPI could be read.";
+        return NULL;
     }
-    json_set_integer(object, "windowDpi", dpi);
-    json_set_real(object, "scale", dpi / 96.0);
-    json_set_text(object, "dpiAwareness", awareness_names[awareness]);
-    json_set_text(object, "coordinateSpace", "physical-screen-pixels");
+    struct window_dpi read = {(int)dpi, dpi / 96.0, awareness_names[awareness], "physical-screen-pixels"};
+    return arena_copy(arena, &read, sizeof read);
 }
 
 uint64_t window_generation(HWND window)

@@ -1,7 +1,7 @@
 /* Top-level windows. None of these calls sends a message, so a hung application cannot block them. */
 #pragma once
 
-#include "common/base/json.h"
+#include "common/verbs/shared_results.h"
 
 #include <windows.h>
 
@@ -55,8 +55,8 @@ bool window_has_class(HWND window, const wchar_t *name);
 const char *window_label(HWND window);
 int64_t window_area(HWND window);
 
-/* Adds windowDpi, scale, dpiAwareness and coordinateSpace. */
-void window_describe_dpi(HWND window, cJSON *object);
+/* NULL, with `problem` set, if the window has closed. */
+const struct window_dpi *window_read_dpi(HWND window, struct arena *arena, const char **problem);
 
 /*
  * Tells this window from every other that has had or will have its handle. The first call marks the window with

@@ -7,8 +7,7 @@
 #include <string.h>
 
 enum {
-    LINE_NAME_LENGTH = 80,
-    LINE_VALUE_LENGTH = 60,
+    CHOICE_LENGTH = 60,
     PROXY_VALUE_LENGTH = 4000
 };
 
@@ -19,82 +18,11 @@ const char *describe_masked_value(const struct element *element)
     return element->password ? "********" : element->value;
 }
 
-bool describe_set_cut_text(cJSON *object, const char *name, const char *text, size_t limit)
-{
-    json_set_filled(object, name, text);
-    if (strlen(text) <= limit)
-        return false;
-    char *stored = json_get(object, name)->valuestring;
-    stored[limit] = '\0';
-    text_mend_end(stored);
-    return true;
-}
-
-static const char *scroll_directions(const struct element *element)
-{
-    if (element->scrolls_down)
-        return element->scrolls_across ? "vh" : "v";
-    return element->scrolls_across ? "h" : NULL;
-}
-
-cJSON *describe_element(struct element *element)
-{
-    static const char *const toggles[] = {"off", "on", "indeterminate"};
-    static const char *const expansions[] = {"collapsed", "expanded", NULL, NULL};
-    cJSON *json = cJSON_CreateObject();
-    json_set_text(json, "type", control_type(element->type)->name);
-    bool cut = describe_set_cut_text(json, "name", element->name, LISTED_TEXT_MAX_BYTES);
-    json_set_filled(json, "automationId", element->automation_id);
-    json_set_filled(json, "className", element->class_name);
-    json_set_flag(json, "isEnabled", element->enabled);
-    json_set_flag(json, "isOffscreen", element->offscreen);
-    json_set_integer(json, "x", element->bounds.left);
-    json_set_integer(json, "y", element->bounds.top);
-    json_set_integer(json, "width", (int64_t)element->bounds.right - element->bounds.left);
-    json_set_integer(json, "height", (int64_t)element->bounds.bottom - element->bounds.top);
-    json_set_text(json, "selector", element_selector(element));
-    cut |= describe_set_cut_text(json, "value", describe_masked_value(element), LISTED_TEXT_MAX_BYTES);
-    if (element->patterns & PATTERN_TOGGLE)
-        json_set_text(json, "toggleState", toggles[element->toggle]);
-    if (element->patterns & PATTERN_EXPAND)
-        json_set_text(json, "expandState", expansions[element->expand]);
-    json_set_text(json, "scrollDir", scroll_directions(element));
-    json_set_flag(json, "isInvokable", element_invokable(element));
-    if ((element->patterns & (PATTERN_VALUE | PATTERN_RANGE)) && !element->read_only)
-        json_set_flag(json, "isEditable", true);
-    if (element->selected)
-        json_set_flag(json, "isSelected", true);
-    if (cut)
-        json_set_flag(json, "textTruncated", true);
-    return json;
-}
-
-static void add_quoted(struct buffer *out, const char *label, const char *text, size_t limit)
+void describe_add_quoted(struct buffer *out, const char *label, const char *text, size_t limit)
 {
     buffer_printf(out, " %s\"", label);
     text_add_line(out, text, limit);
     buffer_add(out, "\"");
-}
-
-void describe_line(struct buffer *out, const cJSON *element, bool brief)
-{
-    const char *selector = json_text(element, "selector"), *value = json_text(element, "value");
-    const char *name = json_text_or(element, "name", json_text(element, "automationId"));
-    text_add_line(out, selector, SIZE_MAX);
-    buffer_printf(out, " %s", json_text(element, "type"));
-    if (name && !text_equal(name, selector))
-        add_quoted(out, "", name, brief ? SIZE_MAX : LINE_NAME_LENGTH);
-    if (value && !text_equal(value, json_text(element, "name")))
-        add_quoted(out, "value=", value, brief ? SIZE_MAX : LINE_VALUE_LENGTH);
-    if (!brief && json_has(element, "toggleState"))
-        buffer_printf(out, " [%s]", json_text(element, "toggleState"));
-    if (!brief && json_has(element, "expandState"))
-        buffer_printf(out, " [%s]", json_text(element, "expandState"));
-    if (!brief && json_has(element, "scrollDir"))
-        buffer_printf(out, " [scroll:%s]", json_text(element, "scrollDir"));
-    if (json_integer(element, "width") > 0)
-        buffer_printf(out, " (%d,%d %dx%d)", json_int(element, "x"), json_int(element, "y"), json_int(element, "width"),
-                      json_int(element, "height"));
 }
 
 /* Leaves *text alone if it is set, and NULL if the element has none. */
@@ -254,7 +182,7 @@ bool describe_fail_no_choice(struct element *control, const struct element_list 
 {
     struct buffer names = {0};
     for (size_t i = 0; i < choices->count && i < DESCRIBED_CHOICES; i++)
-        add_quoted(&names, "", choices->items[i]->name, LINE_VALUE_LENGTH);
+        describe_add_quoted(&names, "", choices->items[i]->name, CHOICE_LENGTH);
     bool more = choices->count > DESCRIBED_CHOICES || control->children_virtual;
     error_set(error, ERR_ACTION_REFUSED, "%s has no such item. Its choices are:%s%s", element_slug(control),
               choices->count ? names.data : " none", more ? " and more" : "");

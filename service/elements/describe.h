@@ -1,4 +1,4 @@
-/* An element as users see it: JSON, a line of text, a value, and properties. */
+/* An element's value and properties, as users get them. */
 #pragma once
 
 #include "service/elements/element.h"
@@ -8,12 +8,6 @@ enum {
     VALUE_MAX_CHARACTERS = 4 * 1024 * 1024,
     LISTED_TEXT_MAX_BYTES = 16 * 1024
 };
-
-/* For an element whose state has been read. */
-cJSON *describe_element(struct element *element);
-
-/* The line for what describe_element() gave. `brief` is uncut, and has no state markers. */
-void describe_line(struct buffer *out, const cJSON *element, bool brief);
 
 /* What get-value gives, for the caller to free; *value is NULL if there is nothing. */
 bool describe_value(struct element *element, char **value, struct error *error);
@@ -27,8 +21,8 @@ cJSON *describe_properties(struct element *element, const char *only, struct err
 /* The element's value, or a fixed mask for a password. */
 const char *describe_masked_value(const struct element *element);
 
-/* Sets a text cut to `limit` bytes, or nothing for an empty one. True if it was cut. */
-bool describe_set_cut_text(cJSON *object, const char *name, const char *text, size_t limit);
+/* Appends a space, `label` and the text in quotes, on one line of at most `limit` characters. */
+void describe_add_quoted(struct buffer *out, const char *label, const char *text, size_t limit);
 
 /* Fails with action_refused, and lists what a list or a drop-down offers. */
 bool describe_fail_no_choice(struct element *control, const struct element_list *choices, struct error *error);

@@ -1,7 +1,6 @@
 #include "service/finding/lookup.h"
 
 #include "common/base/text.h"
-#include "common/verbs/input_checks.h"
 #include "service/acting/dialogs.h"
 #include "service/elements/describe.h"
 #include "service/elements/select/labels.h"
@@ -22,16 +21,6 @@ struct lookup {
     bool take_first, shown_only;
 };
 
-bool lookup_wanted(const struct call *call)
-{
-    return check_names_element(call->args);
-}
-
-static bool mutates(const struct call *call)
-{
-    return call->verb->traits & VERB_MUTATES;
-}
-
 static struct query query_for(const char *selector, unsigned purpose)
 {
     struct query query = {.text = text_blank(selector) ? NULL : selector, .purpose = purpose};
@@ -43,8 +32,8 @@ static struct query query_for(const char *selector, unsigned purpose)
 static struct query filtered_query(const struct call *call, const char *selector, unsigned purpose)
 {
     struct query query = query_for(selector, purpose);
-    query.type = control_type_from_name(json_text(call->args, "type"));
-    query.class_name = json_text(call->args, "className");
+    query.type = control_type_from_name(call->filters.type);
+    query.class_name = call->filters.class_name;
     return query;
 }
 
@@ -153,7 +142,7 @@ static bool is_a_guess(const struct call *call, const struct search *search, con
     enum rank rank = search->selection.best;
     if (rank == RANK_PART && search->selection.query.text && is_among_virtual_rows(hit))
         return true;
-    if (!mutates(call) || rank >= RANK_ID)
+    if (!call->filters.to_act || rank >= RANK_ID)
         return false;
     if (rank == RANK_NAME)
         return walk_missed_some(search->controls_cut) || (walk_missed_some(search->cut) && hit->offscreen);
@@ -177,12 +166,12 @@ static struct element *choose(struct call *call, const struct lookup *lookup, st
         drop_hidden(hits);
     select_narrow(&search->selection.query, hits);
     /* `winapp ui` reads the first bearer of an AutomationId. */
-    bool first_will_do = lookup->take_first || (rank == RANK_ID && !mutates(call));
+    bool first_will_do = lookup->take_first || (rank == RANK_ID && !call->filters.to_act);
     if (!hits->count) {
         fail_missing(call, search);
     } else if (hits->count > 1 && (!first_will_do || rank == RANK_SLUG)) {
         fail_ambiguous(call, hits);
-    } else if (rank == RANK_RENAMED_SLUG && mutates(call)) {
+    } else if (rank == RANK_RENAMED_SLUG && call->filters.to_act) {
         error_set(&call->error, ERR_STALE_ELEMENT, "The element '%s' has been renamed or replaced.",
                   search->selection.query.text);
         error_hint(&call->error, "If you mean \"%s\", use %s.", call_one_line(call, hits->items[0]->name),
@@ -233,7 +222,7 @@ static struct element *resolve(struct call *call, struct lookup *lookup, struct 
 
 static bool find_scope(struct call *call, struct element **scope)
 {
-    const char *root = json_text(call->args, "root");
+    const char *root = call->filters.root;
     *scope = NULL;
     if (!reader_provider(call, NULL))
         return false;
@@ -258,7 +247,7 @@ static struct element *make_ready(struct call *call, struct element *element)
 {
     if (!element || !element_read_state(element, &call->error))
         return NULL;
-    if (!mutates(call))
+    if (!call->filters.to_act)
         return element;
     if (!dialogs_check_clear(call, element->window))
         return NULL;
@@ -285,17 +274,18 @@ struct element *lookup_first(struct call *call, const char *selector)
 {
     struct lookup lookup = {.search.selection.query = filtered_query(call, selector, PURPOSE_LOOK)};
     const struct query *query = &lookup.search.selection.query;
-    lookup.take_first = !query->type && !query->class_name && !json_has(call->args, "root");
+    lookup.take_first = !query->type && !query->class_name && !call->filters.root;
     return look_up(call, &lookup);
 }
 
-struct element *lookup_shown(struct call *call, const char *selector, bool any, bool expects_gone)
+struct element *lookup_shown(struct call *call, const char *selector, struct lookup_wish wish)
 {
-    struct lookup lookup = {.search.selection.query = filtered_query(call, selector, any ? PURPOSE_LOOK : PURPOSE_READ),
-                            .take_first = any,
-                            .shown_only = !json_has(call->args, "property")};
+    enum purpose purpose = wish.any ? PURPOSE_LOOK : PURPOSE_READ;
+    struct lookup lookup = {.search.selection.query = filtered_query(call, selector, purpose),
+                            .take_first = wish.any,
+                            .shown_only = !wish.hidden_too};
     /* Rows that are out of view do not keep a control, such as a progress label, from being gone. */
-    if (expects_gone && !text_blank(selector)) {
+    if (wish.expects_gone && !text_blank(selector)) {
         struct sighting last = slug_recognize(selector) ? sightings_of_slug(selector) : sightings_of_name(selector);
         lookup.search.controls_only = last.identity && !last.in_rows;
     }
@@ -365,18 +355,17 @@ struct element *lookup_choice(struct call *call, struct element *list, const cha
     return choice;
 }
 
-void lookup_report_cut(struct call *call, enum walk_cut cut)
+const struct truncation *lookup_report_cut(struct call *call, enum walk_cut cut)
 {
     if (!cut)
-        return;
-    const char *advice = advice_on(call, cut);
-    cJSON *truncated = json_set(call->result, "truncated", cJSON_CreateObject());
-    json_set_text(truncated, "reason", walk_cut_name(cut));
-    json_set_text(truncated, "hint", advice);
-    call_warn(call, "The result was cut (%s). %s", walk_cut_name(cut), advice);
+        return NULL;
+    struct truncation truncation = {walk_cut_name(cut), advice_on(call, cut)};
+    call_warn(call, "The result was cut (%s). %s", truncation.reason, truncation.hint);
+    return arena_copy(&call->arena, &truncation, sizeof truncation);
 }
 
-bool lookup_all(struct call *call, const char *selector, size_t limit, struct element_list *matches)
+bool lookup_all(struct call *call, const char *selector, size_t limit, struct element_list *matches,
+                const struct truncation **cut)
 {
     struct element *scope;
     struct search search = {.selection.query = filtered_query(call, selector, PURPOSE_LOOK), .exhaustive = true};
@@ -391,7 +380,7 @@ bool lookup_all(struct call *call, const char *selector, size_t limit, struct el
         drop_hidden(matches);
         matches->count = min(matches->count, limit);
         bool is_whole = search.cut == WALK_CUT_CYCLE || (search.cut == WALK_CUT_VIRTUAL && best >= RANK_ID);
-        lookup_report_cut(call, is_whole ? WALK_WHOLE : search.cut);
+        *cut = lookup_report_cut(call, is_whole ? WALK_WHOLE : search.cut);
         promote_selectors(call, matches);
     }
     search_free(&search);
@@ -405,7 +394,7 @@ static bool collect_interactive(void *list, struct element *element)
     return true;
 }
 
-bool lookup_interactive(struct call *call, HWND window, struct element_list *found)
+bool lookup_interactive(struct call *call, HWND window, struct element_list *found, const struct truncation **cut)
 {
     struct element *root = reader_root(call, window);
     if (!root)
@@ -416,7 +405,8 @@ bool lookup_interactive(struct call *call, HWND window, struct element_list *fou
     bool walked = walk_run(&walk, root, collect_interactive, found, &call->error);
     walk_end(&walk);
     if (walked) {
-        lookup_report_cut(call, walk_missed_some(walk.cut) ? walk.cut : WALK_WHOLE);
+        if (walk_missed_some(walk.cut))
+            *cut = lookup_report_cut(call, walk.cut);
         promote_selectors(call, found);
     }
     return walked;

@@ -3,29 +3,32 @@
 
 #include "service/finding/search.h"
 
-/* True if the arguments name an element: a selector, --type or --class-name. */
-bool lookup_wanted(const struct call *call);
-
 /*
  * The one element that `selector` and the call's filters name, with its state. `selector` may be NULL beside a filter.
- * For a mutating verb, an item of a virtualized list is realized, and an element behind a modal dialog is refused.
+ * For an action, an item of a virtualized list is realized, and an element behind a modal dialog is refused.
  */
 struct element *lookup_element(struct call *call, const char *selector, enum purpose purpose);
 
 /* As lookup_element(), but takes the first of several matches, as inspect and screenshot do. */
 struct element *lookup_first(struct call *call, const char *selector);
 
-/* For wait-for, to which a hidden element is absent. With `any`, several matches are as good as one. */
-struct element *lookup_shown(struct call *call, const char *selector, bool any, bool expects_gone);
+struct lookup_wish {
+    bool any; /* several matches are as good as one */
+    bool expects_gone, hidden_too;
+};
+
+/* For a wait, to which a hidden element is absent. */
+struct element *lookup_shown(struct call *call, const char *selector, struct lookup_wish wish);
 
 /* Up to `limit` matches, with promoted selectors. The caller frees matches->items. */
-bool lookup_all(struct call *call, const char *selector, size_t limit, struct element_list *matches);
+bool lookup_all(struct call *call, const char *selector, size_t limit, struct element_list *matches,
+                const struct truncation **cut);
 
 /* The item of a list or an open drop-down that has this whole name. An error lists the choices. */
 struct element *lookup_choice(struct call *call, struct element *list, const char *name);
 
 /* The interactive elements on screen in `window`, with promoted selectors. The caller frees found->items. */
-bool lookup_interactive(struct call *call, HWND window, struct element_list *found);
+bool lookup_interactive(struct call *call, HWND window, struct element_list *found, const struct truncation **cut);
 
 /* The element's parent, with its state, or NULL at its window. False on failure. */
 bool lookup_parent(struct call *call, struct element *element, struct element **parent);
@@ -36,5 +39,5 @@ bool lookup_ancestor(struct call *call, struct element *element, int type, int l
 /* The invokable ancestor whose caption or content this element is, or NULL. False on failure. */
 bool lookup_invokable_ancestor(struct call *call, struct element *element, struct element **ancestor);
 
-/* Says why a walk stopped short and how to go on, in the result's `truncated` and as a warning. */
-void lookup_report_cut(struct call *call, enum walk_cut cut);
+/* Says why a walk stopped short and how to go on, and warns of it. NULL if it did not. */
+const struct truncation *lookup_report_cut(struct call *call, enum walk_cut cut);

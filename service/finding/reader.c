@@ -28,6 +28,7 @@ void reader_free(struct reader *reader)
     for (size_t i = 0; i < READER_MEMORY; i++)
         forget(&reader->memory[i]);
     uia_close(reader->uia);
+    free(reader);
 }
 
 /* While a provider call waits for a modal dialog, UI Automation may serve nobody else in that process. */
@@ -43,7 +44,8 @@ static bool uia_answers(struct provider *uia, HWND window)
 
 struct provider *reader_win32(struct call *call)
 {
-    call->reader->win32 = (struct provider){.ops = &win32_ops, .deadline = call->deadline};
+    call->reader->win32.ops = &win32_ops;
+    call->reader->win32.deadline = call->deadline;
     return &call->reader->win32;
 }
 
@@ -57,7 +59,7 @@ struct provider *reader_provider(struct call *call, const char *name)
 {
     struct reader *reader = call->reader;
     if (!name)
-        name = json_text(call->args, "provider");
+        name = call->filters.provider;
     if (!call->provider && !text_equal(name, "win32")) {
         if (!reader->uia_tried)
             reader->uia = uia_open(&reader->uia_error);
@@ -66,8 +68,7 @@ struct provider *reader_provider(struct call *call, const char *name)
             call->error = reader->uia_error;
             return NULL;
         }
-        if (reader->uia &&
-            (name || !json_flag(call->request, "inModalCall") || uia_answers(reader->uia, call->target.window)))
+        if (reader->uia && (name || !call->envelope.in_modal_call || uia_answers(reader->uia, call->target.window)))
             call->provider = reader->uia;
     }
     if (!call->provider)
@@ -83,15 +84,20 @@ struct element *reader_keep(struct call *call, struct element *element)
     return element;
 }
 
+bool reader_fail_no_window(struct call *call)
+{
+    error_set(&call->error, ERR_APP_NOT_FOUND, "No UIA window found for PID %lu: it has no window yet.",
+              call->target.process.pid);
+    return error_hint(&call->error, "Use wait-for to wait until it has started.");
+}
+
 struct element *reader_root(struct call *call, HWND window)
 {
     for (size_t i = 0; i < call->roots.count; i++)
         if (call->roots.items[i]->handle == window)
             return call->roots.items[i];
     if (!window) {
-        error_set(&call->error, ERR_APP_NOT_FOUND, "No UIA window found for PID %lu: it has no window yet.",
-                  call->target.process.pid);
-        error_hint(&call->error, "Use wait-for to wait until it has started.");
+        reader_fail_no_window(call);
         return NULL;
     }
     struct provider *provider = reader_provider(call, NULL);
@@ -106,11 +112,27 @@ void reader_start_over(struct call *call)
 {
     element_list_free(&call->kept);
     call->roots.count = 0;
+    call->element = NULL;
+}
+
+static void count_fetched(struct call *call, struct provider *provider)
+{
+    call->fetched += provider->fetched;
+    provider->fetched = 0;
+}
+
+void reader_put_down(struct call *call)
+{
+    count_fetched(call, &call->reader->win32);
+    if (call->reader->uia)
+        count_fetched(call, call->reader->uia);
+    call->provider = NULL;
+    call->reader = NULL;
 }
 
 int64_t reader_walk_deadline(const struct call *call)
 {
-    int64_t timeout = json_integer(call->args, "requestTimeout");
+    int64_t timeout = call->args->request_timeout;
     return clock_now() + (timeout ? timeout : REQUEST_DEADLINE_MS) / 4;
 }
 

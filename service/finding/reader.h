@@ -1,4 +1,4 @@
-/* A lane thread's way into applications: its providers, and the elements that it has lately looked up. */
+/* A running call's way into applications: its providers, and the elements that it has lately looked up. */
 #pragma once
 
 #include "service/worker/call.h"
@@ -17,6 +17,7 @@ struct recollection {
 };
 
 struct reader {
+    struct reader *next; /* while it is idle */
     struct provider *uia;
     struct provider win32;
     bool uia_tried;
@@ -26,7 +27,7 @@ struct reader {
     volatile LONG borrowers; /* other threads that are using its providers */
 };
 
-/* Waits for its borrowers first. */
+/* Waits for its borrowers first, and frees the reader itself too. */
 void reader_free(struct reader *reader);
 
 /* The provider for this call: `name` if given, else the one that it asked for, else the best that works. */
@@ -42,6 +43,12 @@ struct element *reader_root(struct call *call, HWND window);
 
 /* Drops everything that the call has read, so that the next lookup sees the application afresh. */
 void reader_start_over(struct call *call);
+
+/* The call lets go of its provider, since its reader is about to serve another. */
+void reader_put_down(struct call *call);
+
+/* For a process that has shown no window yet. Returns false. */
+bool reader_fail_no_window(struct call *call);
 
 /* The call frees it. Accepts NULL. */
 struct element *reader_keep(struct call *call, struct element *element);

@@ -235,7 +235,7 @@ static bool search_rows_out_of_view(struct call *call, const struct element *sco
 
 bool search_run(struct call *call, struct element *scope, struct search *search)
 {
-    bool raw = json_flag(call->args, "raw");
+    bool raw = call->filters.raw;
     search->walk = search_walk(call);
     search->walk.with_state = search->selection.query.by_value;
     if (!search_controls(call, scope, search, raw))

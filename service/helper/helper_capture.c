@@ -1,9 +1,10 @@
+#include "service/helper/helper_capture.h"
+
 #include "common/base/memory.h"
 #include "common/win/clock.h"
 #include "service/capture/codec.h"
 #include "service/capture/source.h"
 #include "service/digest.h"
-#include "service/worker/handlers.h"
 
 #include <stdlib.h>
 #include <wincrypt.h>
@@ -41,7 +42,7 @@ static bool check_limit(struct call *call, int64_t size, int64_t limit, const ch
 }
 
 /* The helper never restores or activates: a window that needs it is unavailable. */
-bool handle_helper_capture(struct call *call)
+bool helper_capture(struct call *call, cJSON *result)
 {
     int64_t began = clock_now();
     struct source source = {0};
@@ -51,9 +52,9 @@ bool handle_helper_capture(struct call *call)
                 codec_encode(&source.image, CODEC_PNG_PLAIN, &png, &call->error) &&
                 check_limit(call, (int64_t)png.size, MAX_PNG_BYTES, "png_too_large");
     if (done) {
-        json_set_text(call->result, "status", "available");
-        json_set_text(call->result, "path", source.mode == SOURCE_WGC ? "wgc_createforwindow" : "window_surface");
-        cJSON *frame = json_set(call->result, "frame", cJSON_CreateObject());
+        json_set_text(result, "status", "available");
+        json_set_text(result, "path", source.mode == SOURCE_WGC ? "wgc_createforwindow" : "window_surface");
+        cJSON *frame = json_set(result, "frame", cJSON_CreateObject());
         done = describe_frame(call, &source.image, &png, frame);
         json_set_integer(frame, "elapsedMs", clock_now() - began);
     }

@@ -4,8 +4,7 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "common/win/clock.h"
-#include "service/worker/handlers.h"
-#include "service/worker/jobs.h"
+#include "service/helper/helper_capture.h"
 
 #include <objbase.h>
 #include <stdlib.h>
@@ -17,6 +16,14 @@ enum {
     MAX_DEBUG_SLEEP_MS = 5000,
     MAX_DEBUG_DELAY_MS = 3000,
     HOST_DEADLINE_MARGIN_MS = 10000
+};
+
+/* This protocol has its own words, so its methods read and write JSON directly. */
+struct method_call {
+    struct call *call;
+    const cJSON *params;
+    cJSON *result;
+    bool debug_endpoints;
 };
 
 cJSON *helper_describe(const struct worker *worker)
@@ -50,10 +57,11 @@ static bool fail(struct call *call, const char *word)
     return error_set(&call->error, ERR_INVALID_REQUEST, "%s", word);
 }
 
-static bool list_windows(struct call *call)
+static bool list_windows(struct method_call *method)
 {
+    struct call *call = method->call;
     struct window_list shown = windows_shown();
-    cJSON *windows = json_set(call->result, "windows", cJSON_CreateArray());
+    cJSON *windows = json_set(method->result, "windows", cJSON_CreateArray());
     for (size_t i = 0; i < shown.count && i < HELPER_MAX_WINDOWS; i++) {
         cJSON *item = json_add_object(windows);
         json_set_handle(item, "hwnd", shown.items[i]);
@@ -62,63 +70,68 @@ static bool list_windows(struct call *call)
         json_set_text(item, "className", call_own(call, window_class(shown.items[i])));
         json_set_flag(item, "isOffscreen", IsIconic(shown.items[i]) || window_cloaked(shown.items[i]));
     }
-    json_set_flag(call->result, "truncated", shown.count > HELPER_MAX_WINDOWS);
+    json_set_flag(method->result, "truncated", shown.count > HELPER_MAX_WINDOWS);
     window_list_free(&shown);
     return !call_cancelled(call);
 }
 
-static bool bind_window(struct call *call)
+static bool bind_window(struct method_call *method)
 {
-    if (json_integer(call->args, "hwnd") <= 0 || json_integer(call->args, "hwnd") > UINT32_MAX)
+    struct call *call = method->call;
+    if (json_integer(method->params, "hwnd") <= 0 || json_integer(method->params, "hwnd") > UINT32_MAX)
         return fail(call, "explicit_hwnd_required");
-    if (!target_from_window(json_handle(call->args, "hwnd"), &call->target, &call->error))
+    if (!target_from_window(json_handle(method->params, "hwnd"), &call->target, &call->error))
         return fail(call, "target_window_not_found");
     if (!call->target.process.started)
         return fail(call, "target_process_start_time_unavailable");
     return call->target.generation || fail(call, "target_window_generation_unavailable");
 }
 
-static bool observe(struct call *call)
+static bool observe(struct method_call *method)
 {
-    if (call_cancelled(call) || !bind_window(call) || !snapshot_take(call))
+    struct call *call = method->call;
+    struct snapshot_result snapshot;
+    if (call_cancelled(call) || !bind_window(method) || !snapshot_take(call, &snapshot))
         return false;
+    shape_write(&snapshot_result_shape, &snapshot, method->result, NULL);
     APTTYPE apartment;
     APTTYPEQUALIFIER qualifier;
     bool multithreaded = SUCCEEDED(CoGetApartmentType(&apartment, &qualifier)) && apartment == APTTYPE_MTA;
-    json_set_text(call->result, "protocol", PROTOCOL_NAME);
-    json_set_text(call->result, "provider", call->provider->ops->name);
-    json_set_text(call->result, "apartment", multithreaded ? "MTA" : "other");
-    cJSON *capture = json_set(call->result, "capture", cJSON_CreateObject());
+    json_set_text(method->result, "protocol", PROTOCOL_NAME);
+    json_set_text(method->result, "provider", call->provider->ops->name);
+    json_set_text(method->result, "apartment", multithreaded ? "MTA" : "other");
+    cJSON *capture = json_set(method->result, "capture", cJSON_CreateObject());
     json_set_text(capture, "path", "capture_rpc");
     json_set_text(capture, "status", "separate");
     return true;
 }
 
-static bool check_act(struct call *call)
+static bool check_act_params(struct method_call *method)
 {
-    const char *op = json_text(call->args, "op");
-    if (!cJSON_IsObject(call->args))
+    struct call *call = method->call;
+    const char *op = json_text(method->params, "op");
+    if (!cJSON_IsObject(method->params))
         return fail(call, "invalid_params");
-    if (text_empty(op) || text_empty(json_text(call->args, "snapshotId")) ||
-        text_empty(json_text(call->args, "elementToken")))
+    if (text_empty(op) || text_empty(json_text(method->params, "snapshotId")) ||
+        text_empty(json_text(method->params, "elementToken")))
         return fail(call, "missing_required_param");
     if (text_equal(op, "set_value"))
-        return json_text(call->args, "value") || fail(call, "invalid_value");
+        return json_text(method->params, "value") || fail(call, "invalid_value");
     return text_equal(op, "click_element") || error_set(&call->error, ERR_INVALID_REQUEST, "unsupported_op:%s", op);
 }
 
-static unsigned long debug_time(const struct call *call, const char *name, int64_t limit)
+static unsigned long debug_time(const struct method_call *method, const char *name, int64_t limit)
 {
-    int64_t time = call->worker->debug_endpoints ? json_integer(call->args, name) : 0;
+    int64_t time = method->debug_endpoints ? json_integer(method->params, name) : 0;
     return (unsigned long)max(0, min(time, limit));
 }
 
-static void report_outcome(struct call *call, bool sets_value, enum outcome outcome, const char *detail)
+static void report_outcome(struct method_call *method, bool sets_value, enum outcome outcome, const char *detail)
 {
     /* This protocol has no `delivered`: a bare Invoke counts as verified, and any other doubt as unknown. */
     bool verified = outcome == OUTCOME_VERIFIED || (outcome == OUTCOME_DELIVERED && text_starts_with(detail, "invoke"));
     bool refused = outcome == OUTCOME_REFUSED;
-    cJSON *json = json_set(call->result, "outcome", cJSON_CreateObject());
+    cJSON *json = json_set(method->result, "outcome", cJSON_CreateObject());
     json_set_text(json, "tier", "uia-pattern");
     json_set_text(json, "path", sets_value ? "value_pattern" : "invoke_toggle_selection");
     json_set_text(json, "status", verified ? "verified" : (refused ? "refused" : "unknown"));
@@ -131,81 +144,87 @@ static void report_outcome(struct call *call, bool sets_value, enum outcome outc
     json_set_text(json, "verification", refused ? "no_mutation" : detail);
 }
 
-static bool act(struct call *call)
+static bool act(struct method_call *method)
 {
+    struct call *call = method->call;
     static const char *const denials[] = {[CLAIM_NO_SNAPSHOT] = "snapshot_spent_or_unknown",
                                           [CLAIM_TARGET_STALE] = "stale_target_revalidate_failed",
                                           [CLAIM_NO_TOKEN] = "element_token_unknown_in_snapshot"};
     struct element *element;
-    if (!check_act(call))
+    if (!check_act_params(method))
         return false;
-    enum claim claim =
-        snapshot_claim(call, json_text(call->args, "snapshotId"), json_text(call->args, "elementToken"), &element);
+    enum claim claim = snapshot_claim(call, json_text(method->params, "snapshotId"),
+                                      json_text(method->params, "elementToken"), &element);
     if (claim != CLAIM_GRANTED)
         return claim != CLAIM_FAILED && fail(call, denials[claim]);
 
     const char *detail;
-    const char *text = text_equal(json_text(call->args, "op"), "set_value") ? json_text(call->args, "value") : NULL;
+    const char *text =
+        text_equal(json_text(method->params, "op"), "set_value") ? json_text(method->params, "value") : NULL;
     enum outcome outcome = snapshot_act(call, element, text, &detail);
     if (call_committed(call))
-        Sleep(debug_time(call, "debugPostDispatchDelayMs", MAX_DEBUG_DELAY_MS));
-    report_outcome(call, text != NULL, outcome, detail);
+        Sleep(debug_time(method, "debugPostDispatchDelayMs", MAX_DEBUG_DELAY_MS));
+    report_outcome(method, text != NULL, outcome, detail);
     return true;
 }
 
-static bool is_observed_window(struct call *call)
+static bool is_observed_window(struct method_call *method)
 {
-    cJSON *actual = snapshot_describe_target(&call->target);
+    struct call *call = method->call;
+    cJSON *actual = shape_to_json(&snapshot_target_shape, snapshot_describe_target(&call->arena, &call->target));
     const cJSON *claimed;
-    bool same = json_has(call->args, "windowGeneration");
-    cJSON_ArrayForEach (claimed, call->args)
+    bool same = json_has(method->params, "windowGeneration");
+    cJSON_ArrayForEach (claimed, method->params)
         if (json_has(actual, claimed->string) && !text_equal(claimed->string, "title"))
             same &= cJSON_Compare(claimed, json_get(actual, claimed->string), true) != 0;
     cJSON_Delete(actual);
     return same || fail(call, "stale_target_window_generation");
 }
 
-static bool capture(struct call *call)
+static bool capture(struct method_call *method)
 {
+    struct call *call = method->call;
     if (call_cancelled(call))
         return false;
-    if (bind_window(call) && is_observed_window(call) && handle_helper_capture(call) &&
+    if (bind_window(method) && is_observed_window(method) && helper_capture(call, method->result) &&
         target_check(&call->target, &call->error))
         return true;
     if (call->error.code == ERR_CANCELLED)
         return false;
-    cJSON_Delete(call->result);
-    call->result = cJSON_CreateObject();
-    json_set_text(call->result, "status", "unavailable");
-    json_set_text(call->result, "path", "none");
-    json_set_text(call->result, "reason",
+    cJSON_Delete(method->result);
+    method->result = cJSON_CreateObject();
+    json_set_text(method->result, "status", "unavailable");
+    json_set_text(method->result, "path", "none");
+    json_set_text(method->result, "reason",
                   call_own(call, text_format("capture_unavailable:%s", call->error.code == ERR_STALE_ELEMENT
                                                                            ? "stale_target_window_generation"
                                                                            : call->error.message)));
     return true;
 }
 
-static bool debug_sleep(struct call *call)
+static bool debug_sleep(struct method_call *method)
 {
-    unsigned long time = debug_time(call, "ms", MAX_DEBUG_SLEEP_MS);
+    struct call *call = method->call;
+    unsigned long time = debug_time(method, "ms", MAX_DEBUG_SLEEP_MS);
     if (call_cancelled(call))
         return false;
     Sleep(time);
-    json_set_integer(call->result, "sleptMs", time);
+    json_set_integer(method->result, "sleptMs", time);
     return true;
 }
 
-static cJSON *reply(struct job *job, bool succeeded)
+/* Takes `result`. */
+static cJSON *reply(struct job *job, bool succeeded, cJSON *result)
 {
     struct call *call = &job->call;
     if (!succeeded) {
+        cJSON_Delete(result);
         const char *word = call->error.code == ERR_CANCELLED ? "cancelled" : call->error.message;
         bool bare = call->error.code == ERR_CANCELLED || call->error.code == ERR_INVALID_REQUEST;
         return rpc_error(job->id, RPC_FAILED, bare ? word : call_own(call, text_format("uia_error: %s", word)), NULL);
     }
     struct buffer measured = {0};
-    cJSON *message = rpc_result(job->id, call->result);
-    call->result = NULL;
+    cJSON *message = rpc_result(job->id, result);
     json_write(&measured, message, JSON_WIRE);
     if (measured.size >= HELPER_MAX_REPLY) {
         cJSON_Delete(message);
@@ -217,8 +236,8 @@ static cJSON *reply(struct job *job, bool succeeded)
 
 static const struct method {
     struct verb verb;
-    call_handler *handler;
-    enum lane_id lane;
+    bool (*handler)(struct method_call *method);
+    enum lane lane;
 } methods[] = {
     {{"list_windows"}, list_windows, LANE_CAPTURE},
     {{"observe"}, observe, LANE_ELEMENTS},
@@ -228,10 +247,13 @@ static const struct method {
 };
 
 /* Deadlines are the host's, so a provider call gives up only well after the host would have. */
-static bool run_method(struct call *call)
+static cJSON *run_method(struct job *job)
 {
+    struct call *call = &job->call;
+    struct method_call method = {call, job->params, cJSON_CreateObject(), job->worker->debug_endpoints};
     call->deadline = clock_now() + REQUEST_DEADLINE_MS + HOST_DEADLINE_MARGIN_MS;
-    return CONTAINING_RECORD(call->verb, struct method, verb)->handler(call);
+    bool succeeded = CONTAINING_RECORD(call->verb, struct method, verb)->handler(&method);
+    return reply(job, succeeded, method.result);
 }
 
 struct job *helper_job(struct worker *worker, const cJSON *id, const char *name, cJSON *message)
@@ -239,12 +261,10 @@ struct job *helper_job(struct worker *worker, const cJSON *id, const char *name,
     for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++) {
         if (!text_equal(name, method->verb.name) || (method->handler == debug_sleep && !worker->debug_endpoints))
             continue;
-        cJSON *request = cJSON_CreateObject();
-        json_set(request, "args", json_take(message, "params"));
-        struct job *job = job_new(worker, id, &method->verb, request);
-        job->lane = method->lane;
-        job->handler = run_method;
-        job->reply = reply;
+        struct job *job = job_new(worker, id, method->lane, run_method, json_take(message, "params"));
+        job->call.verb = &method->verb;
+        job->call.args = arena_new(&job->call.arena, 1, sizeof *job->call.args);
+        job->call.filters.provider = json_text(job->params, "provider");
         return job;
     }
     return NULL;

@@ -1,7 +1,7 @@
 /* The methods of maka.cu.windows/0, in that protocol's own words. docs/helper.md describes them. */
 #pragma once
 
-#include "service/worker/worker.h"
+#include "service/worker/jobs.h"
 
 /* The result of `initialize`. */
 cJSON *helper_describe(const struct worker *worker);

@@ -59,19 +59,19 @@ enum {
 
 /* In the order of the query's columns. Without edges, each value is its own group. */
 static const struct grouping {
-    const char *name;
+    size_t offset;
     int64_t edges[BUCKET_COUNT];
 } groupings[] = {
-    {"events"},
-    {"verbs"},
-    {"modes"},
-    {"ownerKinds"},
-    {"actions"},
-    {"outcomes"},
-    {"errors"},
-    {"waitMs", {0, 100, 1000, 5000, 30000, 120000}},
-    {"queueDepth", {0, 1, 2, 4, 8, 16}},
-    {"turnAgeMs", {0, 1000, 5000, 30000, 120000, 600000}},
+    {offsetof(struct broker_stats_result, events)},
+    {offsetof(struct broker_stats_result, verbs)},
+    {offsetof(struct broker_stats_result, modes)},
+    {offsetof(struct broker_stats_result, owner_kinds)},
+    {offsetof(struct broker_stats_result, actions)},
+    {offsetof(struct broker_stats_result, outcomes)},
+    {offsetof(struct broker_stats_result, errors)},
+    {offsetof(struct broker_stats_result, wait_ms), {0, 100, 1000, 5000, 30000, 120000}},
+    {offsetof(struct broker_stats_result, queue_depth), {0, 1, 2, 4, 8, 16}},
+    {offsetof(struct broker_stats_result, turn_age_ms), {0, 1000, 5000, 30000, 120000, 600000}},
 };
 
 static cJSON *empty_groups(const struct grouping *grouping)
@@ -104,15 +104,16 @@ static cJSON *counter_for(cJSON *groups, const struct grouping *grouping, sqlite
     return counter ? counter : json_set(groups, name, cJSON_CreateNumber(0));
 }
 
-cJSON *journal_statistics(struct database *database)
+struct broker_stats_result journal_statistics(struct database *database, struct arena *arena)
 {
     static const char sql[] = "SELECT event, verb, mode, iif(verb IS NULL, NULL, ownerKind), action, outcome, error, "
                               "waitedMs, queueDepth, turnAgeMs FROM journal";
-    cJSON *statistics = cJSON_CreateObject();
+    struct broker_stats_result statistics = {0};
     cJSON *groups[COUNT_OF(groupings)];
-    json_set_integer(statistics, "commands", 0);
-    for (size_t i = 0; i < COUNT_OF(groupings); i++)
-        groups[i] = json_set(statistics, groupings[i].name, empty_groups(&groupings[i]));
+    for (size_t i = 0; i < COUNT_OF(groupings); i++) {
+        groups[i] = empty_groups(&groupings[i]);
+        *(const cJSON **)((char *)&statistics + groupings[i].offset) = arena_adopt_json(arena, groups[i]);
+    }
 
     sqlite3_stmt *row = database_query(database, sql, "");
     while (database_row(database, row)) {
@@ -123,6 +124,6 @@ cJSON *journal_statistics(struct database *database)
             cJSON_SetNumberHelper(counter, counter->valuedouble + 1);
         }
     }
-    json_set_integer(statistics, "commands", json_integer(groups[0], "command"));
+    statistics.commands = json_integer(statistics.events, "command");
     return statistics;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/json.h"
+#include "common/verbs/operator.h"
 #include "service/store/database.h"
 
 enum {
@@ -17,4 +18,4 @@ int64_t journal_newest(struct database *database);
 cJSON *journal_read(struct database *database, int64_t after, int64_t limit);
 
 /* Counts of the commands in the journal, grouped as `broker stats` shows them. */
-cJSON *journal_statistics(struct database *database);
+struct broker_stats_result journal_statistics(struct database *database, struct arena *arena);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "common/verbs/verb.h"
+#include "common/declare/verb.h"
 
 enum {
     TURN_GRACE_MS = 4000,

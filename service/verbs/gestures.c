@@ -6,7 +6,7 @@
 #include "service/desktop/injector.h"
 #include "service/desktop/input.h"
 #include "service/desktop/session.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
 #include <stdlib.h>
 
@@ -46,39 +46,23 @@ static bool play(struct call *call, const struct injector *injector, const struc
     return playing;
 }
 
-static void add_point(cJSON *points, struct point point)
+static void warn_of_doubts(struct call *call, HWND window, struct shown_point_list points)
 {
-    cJSON *json = json_add_object(points);
-    json_set_integer(json, "x", point.x);
-    json_set_integer(json, "y", point.y);
-}
-
-static void finish_report(struct call *call, const struct aim *aim)
-{
-    RECT window = {0};
-    const cJSON *point;
-    bool outside = false;
-    GetWindowRect(aim->window, &window);
-    cJSON_ArrayForEach (point, json_get(call->result, "points"))
-        outside |= !PtInRect(&window, (POINT){json_int(point, "x"), json_int(point, "y")});
-    json_set_handle(call->result, "hwnd", aim->window);
-    if (outside)
-        aim_warn(call, "Part of the gesture went outside the target window.");
+    RECT bounds = {0};
+    GetWindowRect(window, &bounds);
+    for (size_t i = 0; i < points.count; i++)
+        if (!PtInRect(&bounds, (POINT){points.items[i].x, points.items[i].y}))
+            call_warn(call, "Part of the gesture went outside the target window.");
     if (desktop_is_remote())
-        aim_warn(call, "This is a remote session, where injected touch and pen input may not be delivered.");
+        call_warn(call, "This is a remote session, where injected touch and pen input may not be delivered.");
 }
 
-static struct touch_plan plan_touch(const cJSON *args, struct point at)
+static struct touch_plan plan_touch(const struct touch_args *args, struct point at)
 {
-    const char *gesture = json_text(args, "gesture"), *direction = json_text(args, "direction");
-    struct touch_plan plan = {GESTURE_TAP,
-                              at,
-                              at,
-                              json_int(args, "distance"),
-                              json_int(args, "angle"),
-                              json_has(args, "fingers") ? json_int(args, "fingers") : 1,
-                              json_int(args, "holdMs"),
-                              json_int(args, "durationMs")};
+    const char *gesture = args->gesture, *direction = args->direction;
+    struct touch_plan plan = {
+        GESTURE_TAP,      at, at, args->distance, args->angle, args->given.fingers ? args->fingers : 1, args->hold_ms,
+        args->duration_ms};
     if (text_equal(gesture, "long-press") && !plan.hold) {
         plan.hold = LONG_PRESS_MS;
     } else if (text_equal(gesture, "double-tap")) {
@@ -90,84 +74,105 @@ static struct touch_plan plan_touch(const cJSON *args, struct point at)
         plan.kind = GESTURE_SWIPE;
         plan.to.x += plan.distance * (text_equal(direction, "right") - text_equal(direction, "left"));
         plan.to.y += plan.distance * (text_equal(direction, "down") - text_equal(direction, "up"));
-        if (json_has(args, "toPoint"))
-            points_parse(json_text(args, "toPoint"), &plan.to);
+        if (args->to_point)
+            points_parse(args->to_point, &plan.to);
     }
     return plan;
 }
 
 static bool take_aim(struct call *call, struct injector *injector, const char *point, struct aim *aim)
 {
-    return call_enter_desktop(call) && aim_resolve(call, json_text(call->args, "selector"), point, aim) &&
-           injector_open(injector, &call->error) && aim_confirm(call, aim, false);
+    if (!aim_begin(call, call->element, point, aim) || !injector_open(injector, &call->error))
+        return false;
+    return aim_confirm(call, aim, false);
 }
 
-bool handle_touch(struct call *call)
+static struct shown_point_list list_fingers(struct call *call, const struct touch_plan *plan)
 {
-    const char *at = json_text(call->args, "at"), *gesture = json_text(call->args, "gesture");
-    struct injector injector = {.contacts = plan_touch(call->args, (struct point){0}).fingers};
+    struct shown_point_list points = {arena_new(&call->arena, 2 * (size_t)plan->fingers, sizeof *points.items)};
+    for (int finger = 0; finger < plan->fingers; finger++) {
+        struct point start, end;
+        gesture_finger(plan, finger, &start, &end);
+        points.items[points.count++] = (struct shown_point){start.x, start.y};
+        if (plan->kind >= GESTURE_SWIPE)
+            points.items[points.count++] = (struct shown_point){end.x, end.y};
+    }
+    return points;
+}
+
+bool handle_touch(struct call *call, const struct touch_args *args, struct touch_result *result)
+{
+    struct injector injector = {.contacts = plan_touch(args, (struct point){0}).fingers};
     struct aim aim = {0};
-    bool played = take_aim(call, &injector, at, &aim);
-    struct touch_plan plan = plan_touch(call->args, aim.at);
-    played = played && play(call, &injector, &aim, gesture_touch(&plan));
+    bool played = take_aim(call, &injector, args->common.at, &aim);
+    struct touch_plan plan = plan_touch(args, aim.at);
+    if (played)
+        played = play(call, &injector, &aim, gesture_touch(&plan));
     injector_close(&injector);
     if (!played)
         return false;
 
-    json_set_text(call->result, "gesture", gesture);
-    json_set_text(call->result, "target", at ? at : json_text(call->args, "selector"));
-    cJSON *points = json_set(call->result, "points", cJSON_CreateArray());
-    for (int finger = 0; finger < plan.fingers; finger++) {
-        struct point start, end;
-        gesture_finger(&plan, finger, &start, &end);
-        add_point(points, start);
-        if (plan.kind >= GESTURE_SWIPE)
-            add_point(points, end);
-    }
-    json_set_integer(call->result, "fingers", plan.fingers);
-    json_set_integer(call->result, "durationMs", plan.duration);
-    json_set_integer(call->result, "holdMs", plan.hold);
-    call_note(call, "✅ %s at (%d, %d) with %d finger(s)", gesture, aim.at.x, aim.at.y, plan.fingers);
-    finish_report(call, &aim);
+    *result = (struct touch_result){.gesture = args->gesture,
+                                    .target = args->common.at ? args->common.at : args->common.selector,
+                                    .points = list_fingers(call, &plan),
+                                    .fingers = plan.fingers,
+                                    .duration_ms = plan.duration,
+                                    .hold_ms = plan.hold,
+                                    .hwnd = aim.window,
+                                    .x = aim.at.x,
+                                    .y = aim.at.y};
+    warn_of_doubts(call, aim.window, result->points);
     return true;
 }
 
-static void report_stroke(struct call *call, const struct pen_state *pen, const struct point *path, size_t count)
+void show_touch(const struct touch_args *args, const struct touch_result *result, struct lines *out)
 {
-    const cJSON *args = call->args;
-    const char *stroke = count > 1 ? "draw" : "tap", *action = pen->eraser ? "erase" : stroke;
-    json_set_text(call->result, "action", action);
-    json_set_text(call->result, "target",
-                  json_text_or(args, "path", json_text_or(args, "at", json_text(args, "selector"))));
-    cJSON *points = json_set(call->result, "points", cJSON_CreateArray());
-    for (size_t i = 0; i < count; i++)
-        add_point(points, path[i]);
-    json_set_real(call->result, "pressure", pen->pressure);
-    json_set_integer(call->result, "tiltX", pen->tilt_x);
-    json_set_integer(call->result, "tiltY", pen->tilt_y);
-    json_set_flag(call->result, "eraser", pen->eraser);
-    json_set_integer(call->result, "durationMs", json_integer(args, "durationMs"));
-    call_note(call, "✅ pen %s with %zu point(s), pressure %.2f", action, count, pen->pressure);
+    (void)args;
+    lines_note(out, "✅ %s at (%d, %d) with %d finger(s)", result->gesture, result->x, result->y, result->fingers);
 }
 
-bool handle_pen(struct call *call)
+static struct pen_result describe_stroke(struct call *call, const struct pen_args *args, const struct point *path,
+                                         size_t count)
 {
-    const cJSON *args = call->args;
-    struct pen_state pen = {json_real(args, "pressure"), json_int(args, "tiltX"), json_int(args, "tiltY"),
-                            json_flag(args, "eraser")};
+    const char *stroke = count > 1 ? "draw" : "tap", *place = args->common.path ? args->common.path : args->common.at;
+    struct shown_point *points = arena_new(&call->arena, count, sizeof *points);
+    for (size_t i = 0; i < count; i++)
+        points[i] = (struct shown_point){path[i].x, path[i].y};
+    return (struct pen_result){.action = args->eraser ? "erase" : stroke,
+                               .target = place ? place : args->common.selector,
+                               .points = {points, count},
+                               .pressure = args->pressure,
+                               .tilt_x = args->tilt_x,
+                               .tilt_y = args->tilt_y,
+                               .eraser = args->eraser,
+                               .duration_ms = args->duration_ms};
+}
+
+bool handle_pen(struct call *call, const struct pen_args *args, struct pen_result *result)
+{
+    struct pen_state pen = {args->pressure, args->tilt_x, args->tilt_y, args->eraser};
     struct injector injector = {&pen, 1};
     struct aim aim;
     size_t count = 1;
-    struct point *given = json_has(args, "path") ? points_parse_path(json_text(args, "path"), &count) : NULL;
+    struct point *given = args->common.path ? points_parse_path(args->common.path, &count) : NULL;
     const struct point *path = given ? given : &aim.at;
-    const char *start = given ? call_own(call, text_format("%d,%d", given->x, given->y)) : json_text(args, "at");
-    bool played = take_aim(call, &injector, start, &aim) &&
-                  play(call, &injector, &aim, gesture_stroke(path, count, json_int(args, "durationMs")));
+    const char *start = given ? arena_format(&call->arena, "%d,%d", given->x, given->y) : args->common.at;
+    bool played = take_aim(call, &injector, start, &aim);
+    if (played)
+        played = play(call, &injector, &aim, gesture_stroke(path, count, args->duration_ms));
     injector_close(&injector);
     if (played) {
-        report_stroke(call, &pen, path, count);
-        finish_report(call, &aim);
+        *result = describe_stroke(call, args, path, count);
+        result->hwnd = aim.window;
+        warn_of_doubts(call, aim.window, result->points);
     }
     free(given);
     return played;
+}
+
+void show_pen(const struct pen_args *args, const struct pen_result *result, struct lines *out)
+{
+    (void)args;
+    lines_note(out, "✅ pen %s with %zu point(s), pressure %.2f", result->action, result->points.count,
+               result->pressure);
 }

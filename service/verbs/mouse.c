@@ -1,13 +1,12 @@
-/* click, hover, drag and the wheel. */
+/* click, hover and drag. */
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/clock.h"
 #include "service/acting/aim.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
-#include "service/worker/handlers.h"
-
-#include <stdlib.h>
+#include "service/finding/lookup.h"
+#include "service/worker/handler.h"
 
 enum {
     DRAG_STEPS = 20,
@@ -21,96 +20,66 @@ static bool pressed(struct call *call, const struct aim *aim, bool sent)
     return aim_sent(call, sent);
 }
 
-static bool take_aim(struct call *call, struct aim *aim, bool to_press)
+bool handle_click(struct call *call, const struct click_args *args, struct click_result *result)
 {
-    if (!call_enter_desktop(call))
-        return false;
-    if (!aim_resolve(call, json_text(call->args, "selector"), json_text(call->args, "at"), aim))
-        return false;
-    aim->to_press = to_press;
-    return aim_confirm(call, aim, true) && aim_commit(call);
-}
-
-static void set_point(cJSON *json, const char *x, const char *y, struct point point)
-{
-    json_set_integer(json, x, point.x);
-    json_set_integer(json, y, point.y);
-}
-
-bool handle_click(struct call *call)
-{
-    bool twice = json_flag(call->args, "double"), right = json_flag(call->args, "right");
     struct aim aim;
-    if (!take_aim(call, &aim, true) ||
-        !pressed(call, &aim, input_click(aim.at, input_physical_button(right), twice ? 2 : 1, &call->error)))
+    if (!aim_take(call, &aim, true))
+        return false;
+    if (!pressed(call, &aim,
+                 input_click(aim.at, input_physical_button(args->right), args->twice ? 2 : 1, &call->error)))
         return false;
     aim_settle(aim.window);
-
-    const char *single = right ? "right-click" : "click", *type = twice ? "double-click" : single;
-    json_set_text(call->result, "elementId", aim_name(call, &aim));
-    json_set_text(call->result, "clickType", type);
-    set_point(call->result, "x", "y", aim.at);
-    json_set_handle(call->result, "hwnd", aim.window);
-    call_note(call, "✅ %s on %s at (%d, %d)", type, aim_name(call, &aim), aim.at.x, aim.at.y);
+    const char *single = args->right ? "right-click" : "click";
+    *result = (struct click_result){aim_name(call, &aim), args->twice ? "double-click" : single, aim.at.x, aim.at.y,
+                                    aim.window};
     return true;
 }
 
-bool handle_hover(struct call *call)
+void show_click(const struct click_args *args, const struct click_result *result, struct lines *out)
+{
+    (void)args;
+    lines_note(out, "✅ %s on %s at (%d, %d)", result->click_type, result->element_id, result->x, result->y);
+}
+
+bool handle_hover(struct call *call, const struct hover_args *args, struct hover_result *result)
 {
     /* Tooltips wait for movement inside the element, which a cursor that was already there has not made. */
     static const struct point wiggle[] = {{1, 0}, {0, 1}, {0, 0}};
-    int dwell = json_int(call->args, "dwellTime");
     struct aim aim;
-    if (!take_aim(call, &aim, false))
+    if (!aim_take(call, &aim, false))
         return false;
     for (size_t i = 0; i < COUNT_OF(wiggle); i++) {
         if (!aim_sent(call, input_move((struct point){aim.at.x + wiggle[i].x, aim.at.y + wiggle[i].y}, &call->error)))
             return false;
         input_settle(aim.window, STEP_SETTLE_MS);
     }
-    if (!call_sleep(call, (unsigned long)dwell))
+    if (!call_sleep(call, (unsigned long)args->dwell_time))
         return false;
-    json_set_text(call->result, "elementId", aim_name(call, &aim));
-    set_point(call->result, "x", "y", aim.at);
-    json_set_integer(call->result, "dwellTimeMs", dwell);
-    json_set_handle(call->result, "hwnd", aim.window);
-    call_note(call, "✅ Hovered on %s at (%d, %d) — dwelled %dms", aim_name(call, &aim), aim.at.x, aim.at.y, dwell);
+    *result = (struct hover_result){aim_name(call, &aim), aim.at.x, aim.at.y, args->dwell_time, aim.window};
     return true;
 }
 
-bool handle_wheel(struct call *call)
+void show_hover(const struct hover_args *args, const struct hover_result *result, struct lines *out)
 {
-    const char *axis = json_has(call->args, "wheel") ? "wheel" : "wheelHorizontal";
-    int notches = json_int(call->args, axis);
-    struct aim aim;
-    if (!take_aim(call, &aim, false))
+    (void)args;
+    lines_note(out, "✅ Hovered on %s at (%d, %d) — dwelled %dms", result->element_id, result->x, result->y,
+               result->dwell_time_ms);
+}
+
+static bool resolve_end(struct call *call, const char *text, struct aim *aim)
+{
+    if (points_intended(text))
+        return aim_begin(call, NULL, text, aim);
+    struct element *element = lookup_element(call, text, PURPOSE_LOOK);
+    if (!element)
         return false;
-    /* WPF scrolls by one step for each message whatever its distance, and Windows merges the messages that wait. */
-    for (int sent = 0; sent < abs(notches); sent++) {
-        if (sent && (call_cancelled(call) || !foreground_check(aim.window, &call->error)))
-            return false;
-        if (!aim_sent(call, input_wheel(aim.at, notches > 0, !json_has(call->args, "wheel"), &call->error)))
-            return false;
-        input_settle(aim.window, STEP_SETTLE_MS);
-    }
-    aim_settle(aim.window);
-    json_set_text(call->result, "elementId", aim_name(call, &aim));
-    json_set_integer(call->result, axis, notches);
-    json_set_handle(call->result, "hwnd", aim.window);
-    call_note(call, "Scrolled %s", call_one_line(call, json_text_or(call->args, "selector", aim_name(call, &aim))));
-    return true;
+    return aim_begin(call, element, NULL, aim);
 }
 
-static bool resolve_end(struct call *call, const char *name, struct aim *aim)
-{
-    const char *text = json_text(call->args, name);
-    return points_intended(text) ? aim_resolve(call, NULL, text, aim) : aim_resolve(call, text, NULL, aim);
-}
-
-static bool carry(struct call *call, const struct aim *from, const struct aim *to)
+static bool carry(struct call *call, const struct drag_args *args, const struct aim *from, const struct aim *to)
 {
     input_settle(from->window, STEP_SETTLE_MS);
-    if (!call_sleep(call, (unsigned long)json_integer(call->args, "holdMs")))
+    if (!call_sleep(call, (unsigned long)args->hold_ms))
         return false;
     for (int step = 1; step <= DRAG_STEPS; step++)
         if (!foreground_check(from->window, &call->error) ||
@@ -118,17 +87,18 @@ static bool carry(struct call *call, const struct aim *from, const struct aim *t
             !call_sleep(call, DRAG_STEP_MS))
             return false;
     input_settle(from->window, STEP_SETTLE_MS);
-    return call_sleep(call, (unsigned long)json_integer(call->args, "dwellMs"));
+    return call_sleep(call, (unsigned long)args->dwell_ms);
 }
 
-static bool drag(struct call *call, const struct aim *from, const struct aim *to, enum pointer_button button)
+static bool drag(struct call *call, const struct drag_args *args, const struct aim *from, const struct aim *to)
 {
+    enum pointer_button button = input_physical_button(args->right);
     struct error release_error;
     if (!pressed(call, from, input_button(from->at, button, true, &call->error))) {
         call_hold_input(call, NULL);
         return false;
     }
-    bool carried = carry(call, from, to);
+    bool carried = carry(call, args, from, to);
     /* A drag that is cut short lets go where it began, so that nothing is dropped on the way. */
     bool released = input_button(carried ? to->at : from->at, button, false, carried ? &call->error : &release_error);
     if (released)
@@ -136,41 +106,58 @@ static bool drag(struct call *call, const struct aim *from, const struct aim *to
     return carried && released;
 }
 
-bool handle_drag(struct call *call)
+static cJSON *describe_held(const struct drag_args *args, struct point start)
 {
-    bool right = json_flag(call->args, "right");
-    enum pointer_button button = input_physical_button(right);
+    cJSON *held = cJSON_CreateObject();
+    json_set_flag(held, "rightButton", input_physical_button(args->right) == POINTER_RIGHT);
+    json_set_integer(held, "x", start.x);
+    json_set_integer(held, "y", start.y);
+    return held;
+}
+
+bool handle_drag(struct call *call, const struct drag_args *args, struct drag_result *result)
+{
     struct aim from, to;
-    if (!call_enter_desktop(call) || !resolve_end(call, "from", &from) || !resolve_end(call, "to", &to))
+    if (!resolve_end(call, args->from, &from) || !resolve_end(call, args->to, &to))
         return false;
     if (!from.element && to.element)
         from.window = to.window;
     from.to_press = true;
     if (!aim_confirm(call, &from, true) || !aim_confirm_drop(call, &to) || !aim_commit(call))
         return false;
-    cJSON *held = cJSON_CreateObject();
-    json_set_flag(held, "rightButton", button == POINTER_RIGHT);
-    set_point(held, "x", "y", from.at);
-    if (!call_hold_input(call, held) || !drag(call, &from, &to, button))
+    if (!call_hold_input(call, describe_held(args, from.at)) || !drag(call, args, &from, &to))
         return false;
     aim_settle(from.window);
-
-    json_set_text(call->result, "from", json_text(call->args, "from"));
-    json_set_text(call->result, "to", json_text(call->args, "to"));
-    set_point(call->result, "fromX", "fromY", from.at);
-    set_point(call->result, "toX", "toY", to.at);
-    json_set_text(call->result, "button", right ? "right" : "left");
-    json_set_integer(call->result, "holdMs", json_integer(call->args, "holdMs"));
-    json_set_integer(call->result, "dwellMs", json_integer(call->args, "dwellMs"));
-    json_set_handle(call->result, "hwnd", from.window);
-    call_note(call, "✅ %s-dragged from (%d, %d) to (%d, %d)", right ? "right" : "left", from.at.x, from.at.y, to.at.x,
-              to.at.y);
+    *result = (struct drag_result){.from = args->from,
+                                   .to = args->to,
+                                   .from_x = from.at.x,
+                                   .from_y = from.at.y,
+                                   .to_x = to.at.x,
+                                   .to_y = to.at.y,
+                                   .button = args->right ? "right" : "left",
+                                   .hold_ms = args->hold_ms,
+                                   .dwell_ms = args->dwell_ms,
+                                   .hwnd = from.window};
     return true;
 }
 
-bool handle_release(struct call *call)
+void show_drag(const struct drag_args *args, const struct drag_result *result, struct lines *out)
 {
-    struct point start = {json_int(call->args, "x"), json_int(call->args, "y")};
-    return call_enter_desktop(call) &&
-           input_release(start, json_flag(call->args, "rightButton") ? POINTER_RIGHT : POINTER_LEFT, &call->error);
+    (void)args;
+    lines_note(out, "✅ %s-dragged from (%d, %d) to (%d, %d)", result->button, result->from_x, result->from_y,
+               result->to_x, result->to_y);
+}
+
+bool handle_release(struct call *call, const struct release_args *args, struct release_result *result)
+{
+    (void)result;
+    if (!call_enter_desktop(call))
+        return false;
+    return input_release((struct point){args->x, args->y}, args->right_button ? POINTER_RIGHT : POINTER_LEFT,
+                         &call->error);
+}
+
+void show_release(const struct release_args *args, const struct release_result *result, struct lines *out)
+{
+    (void)args, (void)result, (void)out;
 }

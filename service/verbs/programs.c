@@ -6,7 +6,7 @@
 #include "service/acting/aim.h"
 #include "service/acting/dialogs.h"
 #include "service/desktop/input.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
 #include <stdlib.h>
 
@@ -58,9 +58,9 @@ static bool is_launched(const struct launch *launch, HWND window, bool exited)
     return namesake;
 }
 
-static HWND await_window(struct call *call, const struct launch *launch)
+static HWND await_window(struct call *call, const struct launch *launch, int timeout)
 {
-    int64_t until = clock_now() + json_integer(call->args, "timeout");
+    int64_t until = clock_now() + timeout;
     DWORD exit_code = STILL_ACTIVE;
     do {
         bool exited = launch->process ? WaitForSingleObject(launch->process, 0) == WAIT_OBJECT_0 : true;
@@ -103,7 +103,7 @@ static bool have_client_start(struct call *call, struct launch *launch)
     /* An open handle keeps the PID from being reused, and keeps it readable as the parent of its children. */
     launch->process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, launch->pid);
     launch->name = call_own(call, text_copy(json_text_or(answer, "name", "\\")));
-    json_set_integer(call->result, "processId", launch->pid);
+    call->failure.process_id = some(launch->pid);
     return true;
 }
 
@@ -119,14 +119,16 @@ static bool check_client_awake(struct call *call)
     return error_set(&call->error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
 }
 
-bool handle_launch(struct call *call)
+bool handle_launch(struct call *call, const struct launch_args *args, struct launch_result *result)
 {
     if (!check_client_awake(call))
         return false;
     if (!call_enter_desktop(call) || !call_commit(call))
         return false;
     struct launch launch = {.began = clock_now(), .earlier = windows_shown()};
-    HWND window = have_client_start(call, &launch) ? await_window(call, &launch) : NULL;
+    HWND window = NULL;
+    if (have_client_start(call, &launch))
+        window = await_window(call, &launch, args->timeout);
     window_list_free(&launch.earlier);
     if (launch.process)
         CloseHandle(launch.process);
@@ -135,14 +137,16 @@ bool handle_launch(struct call *call)
 
     /* A window shows before its program has finished making its controls. */
     aim_settle(window);
-    const char *title = call_own(call, window_title(window));
-    json_set_integer(call->result, "processId", window_app_pid(window));
-    json_set_handle(call->result, "hwnd", window);
-    json_set_filled(call->result, "windowTitle", title);
-    call_print(call, "PID: %lu", window_app_pid(window));
-    call_print(call, "HWND: %lu", HandleToULong(window));
-    call_note(call, "Launched \"%s\"", call_one_line(call, title));
+    *result = (struct launch_result){window_app_pid(window), window, call_own(call, window_title(window))};
     return action_settle(call, OUTCOME_VERIFIED);
+}
+
+void show_launch(const struct launch_args *args, const struct launch_result *result, struct lines *out)
+{
+    (void)args;
+    lines_data(out, "PID: %lld", result->process_id);
+    lines_data(out, "HWND: %lu", HandleToULong(result->hwnd));
+    lines_note(out, "Launched \"%s\"", lines_safe(out, result->window_title));
 }
 
 static bool is_gone(struct call *call)
@@ -171,8 +175,9 @@ static bool end_process(struct call *call)
 static bool fail_still_open(struct call *call, HWND dialog)
 {
     if (dialog) {
+        call->failure.blocked_by = dialogs_describe(call, dialog);
         error_set(&call->error, ERR_CLOSE_BLOCKED, "The window stays open: it waits for %s.",
-                  dialogs_describe(call, dialog, "blockedBy"));
+                  dialogs_spell(&call->arena, call->failure.blocked_by));
         error_hint(&call->error, "Answer that dialog (inspect -w %lu), or add --force to end the process.",
                    HandleToULong(dialog));
         return action_settle(call, OUTCOME_REFUSED);
@@ -182,39 +187,35 @@ static bool fail_still_open(struct call *call, HWND dialog)
                       "It may yet close, or may be asking a question inside itself. --force ends its process.");
 }
 
-bool handle_close(struct call *call)
+bool handle_close(struct call *call, const struct close_args *args, struct close_result *result)
 {
-    /* --app means the application's window, even while one of its dialogs is in front. */
-    HWND main_window = GetAncestor(call->target.window, GA_ROOTOWNER);
-    if (!call->target.is_explicit && IsWindowVisible(main_window) &&
-        window_app_pid(main_window) == call->target.process.pid &&
-        !target_from_window(main_window, &call->target, &call->error))
-        return false;
     HWND window = call->target.window;
-    bool force = json_flag(call->args, "force");
     if (!window)
         return error_set(&call->error, ERR_NO_TARGET, "PID %lu has no window to close.", call->target.process.pid);
-    if (!call_enter_desktop(call) || !aim_check_rank(call, window) || !call_commit(call))
+    if (!aim_check_rank(call, window) || !call_commit(call))
         return false;
 
     /* A window that is disabled behind a dialog cannot be closed by a person either, and may crash if told to. */
     HWND dialog = window_blocking_dialog(window);
     if (!dialog && !PostMessageW(window, WM_CLOSE, 0, 0) && !is_gone(call))
         return wide_fail(&call->error, ERR_ACTION_REFUSED, GetLastError(), "Cannot ask the window to close");
-    bool hopeless =
-        force && (json_flag(call->request, "wasHung") || IsHungAppWindow(window)) && !input_responds(window, 500);
-    for (int64_t until = clock_now() + json_integer(call->args, "timeout");
-         !dialog && !hopeless && !is_gone(call) && clock_now() < until;) {
+    bool hopeless = args->force && (call->envelope.was_hung || IsHungAppWindow(window)) && !input_responds(window, 500);
+    for (int64_t until = clock_now() + args->timeout; !dialog && !hopeless && !is_gone(call) && clock_now() < until;) {
         if (!call_sleep(call, POLL_MS))
             return false;
         dialog = window_blocking_dialog(window);
     }
     bool forced = !is_gone(call);
-    if (forced && !(force ? end_process(call) : fail_still_open(call, dialog)))
+    if (forced && !args->force)
+        return fail_still_open(call, dialog);
+    if (forced && !end_process(call))
         return false;
-    json_set_handle(call->result, "hwnd", window);
-    json_set_integer(call->result, "processId", call->target.process.pid);
-    json_set_flag(call->result, "forced", forced);
-    call_note(call, forced ? "Ended the process of HWND %lu" : "Closed HWND %lu", HandleToULong(window));
+    *result = (struct close_result){window, call->target.process.pid, forced};
     return action_settle(call, OUTCOME_VERIFIED);
+}
+
+void show_close(const struct close_args *args, const struct close_result *result, struct lines *out)
+{
+    (void)args;
+    lines_note(out, "%s HWND %lu", result->forced ? "Ended the process of" : "Closed", HandleToULong(result->hwnd));
 }

@@ -3,114 +3,118 @@
 #include "service/elements/describe.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
-#include "service/worker/handlers.h"
+#include "service/views/shown_element.h"
+#include "service/worker/handler.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void print_element(struct call *call, const char *indent, const cJSON *element, bool brief)
-{
-    struct buffer line = {0};
-    describe_line(&line, element, brief);
-    call_print(call, "%s%s", indent, line.data);
-    buffer_free(&line);
-}
-
-static bool report_match(struct call *call, struct element *match, bool by_id)
+static bool describe_match(struct call *call, struct element *match, bool by_id, struct shown_element *shown)
 {
     struct element *ancestor = NULL;
     if (!element_read_state(match, &call->error) && call->error.code != ERR_STALE_ELEMENT)
         return false;
     if (!by_id && !(match->patterns & PATTERNS_INVOKABLE) && !lookup_invokable_ancestor(call, match, &ancestor))
         return false;
-    cJSON *item = describe_element(match);
-    print_element(call, "  ", item, false);
-    if (ancestor && element_read_state(ancestor, &call->error)) {
-        json_set(item, "invokableAncestor", describe_element(ancestor));
-        call_print(call, "        ^ invoke via: %s%s", call_one_line(call, element_selector(ancestor)),
-                   *ancestor->name ? call_own(call, text_format(" \"%s\"", call_one_line(call, ancestor->name))) : "");
-    }
-    call_add_item(call, "matches", item);
+    *shown = shown_element_of(&call->arena, match);
+    if (ancestor && element_read_state(ancestor, &call->error))
+        shown->invokable_ancestor = shown_element_new(&call->arena, ancestor);
     return true;
 }
 
-bool handle_search(struct call *call)
+bool handle_search(struct call *call, const struct search_args *args, struct search_result *result)
 {
-    const char *selector = json_text(call->args, "selector");
-    size_t most = (size_t)json_integer(call->args, "max");
+    const char *selector = args->common.selector;
+    size_t most = (size_t)args->most;
     struct element_list matches = {0};
-    bool searched = lookup_all(call, selector, most + 1, &matches);
+    bool searched = lookup_all(call, selector, most + 1, &matches, &result->truncated);
     size_t count = min(matches.count, most);
+    struct shown_element *shown = arena_new(&call->arena, count, sizeof *shown);
     for (size_t i = 0; searched && i < count; i++)
-        searched = report_match(call, matches.items[i], text_equal(matches.items[i]->automation_id, selector));
+        searched =
+            describe_match(call, matches.items[i], text_equal(matches.items[i]->automation_id, selector), &shown[i]);
     free((void *)matches.items);
-    if (!searched)
-        return false;
 
-    cJSON *truncated = json_take(call->result, "truncated");
-    json_set_integer(call->result, "matchCount", (int64_t)count);
-    json_set_flag(call->result, "hasMore", matches.count > most);
-    json_set(call->result, "matches", cJSON_CreateArray());
-    json_set(call->result, "truncated", truncated);
-    if (matches.count > most)
-        call_note(call, "Found %zu matches (showing first %zu)", count, most);
-    else
-        call_note(call, "Found %zu matches", count);
+    result->match_count = (int)count;
+    result->has_more = matches.count > most;
+    result->matches = (struct shown_element_list){shown, count};
     call->unsuccessful = count == 0;
-    return true;
+    return searched;
 }
 
-bool handle_get_property(struct call *call)
+void show_search(const struct search_args *args, const struct search_result *result, struct lines *out)
 {
-    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK);
-    cJSON *properties = element ? describe_properties(element, json_text(call->args, "property"), &call->error) : NULL;
-    if (!properties)
-        return false;
-    json_set_text(call->result, "elementId", element_slug(element));
-    json_set(call->result, "element", describe_element(element));
-    json_set(call->result, "properties", properties);
+    for (size_t i = 0; i < result->matches.count; i++) {
+        const struct shown_element *ancestor = result->matches.items[i].invokable_ancestor;
+        lines_data(out, "  %s", shown_element_line(out, &result->matches.items[i], false));
+        if (ancestor && ancestor->name)
+            lines_data(out, "        ^ invoke via: %s \"%s\"", lines_safe(out, ancestor->selector),
+                       lines_safe(out, ancestor->name));
+        else if (ancestor)
+            lines_data(out, "        ^ invoke via: %s", lines_safe(out, ancestor->selector));
+    }
+    if (result->has_more)
+        lines_note(out, "Found %d matches (showing first %d)", result->match_count, args->most);
+    else
+        lines_note(out, "Found %d matches", result->match_count);
+}
+
+bool handle_get_property(struct call *call, const struct get_property_args *args, struct get_property_result *result)
+{
+    result->properties =
+        arena_adopt_json(&call->arena, describe_properties(call->element, args->property, &call->error));
+    result->element_id = element_slug(call->element);
+    result->element = shown_element_new(&call->arena, call->element);
+    return result->properties != NULL;
+}
+
+void show_get_property(const struct get_property_args *args, const struct get_property_result *result,
+                       struct lines *out)
+{
+    (void)args;
     const cJSON *property;
-    cJSON_ArrayForEach (property, properties)
-        call_print(call, "  %s: %s", call_one_line(call, property->string),
-                   cJSON_IsString(property) ? call_one_line(call, property->valuestring) : "(null)");
-    call_note(call, "%s: %d properties", element_slug(element), cJSON_GetArraySize(properties));
+    cJSON_ArrayForEach (property, result->properties)
+        lines_data(out, "  %s: %s", lines_safe(out, property->string),
+                   cJSON_IsString(property) ? lines_safe(out, property->valuestring) : "(null)");
+    lines_note(out, "%s: %d properties", result->element_id, cJSON_GetArraySize(result->properties));
+}
+
+bool handle_get_value(struct call *call, const struct get_value_args *args, struct get_value_result *result)
+{
+    (void)args;
+    char *value = NULL;
+    if (!describe_value(call->element, &value, &call->error))
+        return false;
+    result->element_id = element_slug(call->element);
+    result->text = call_own(call, value);
+    result->text_truncated =
+        value && strlen(value) >= VALUE_MAX_CHARACTERS && text_utf16_length(value) >= VALUE_MAX_CHARACTERS;
+    if (result->text_truncated)
+        call_warn(call, "The text was cut at %d characters. Save it from the application for the rest.",
+                  VALUE_MAX_CHARACTERS);
     return true;
 }
 
 /* Rich edits end lines with a lone CR, which a terminal would take for "go back and overwrite". */
-static void tidy_line_ends(char *text)
+static const char *with_tidy_line_ends(struct arena *arena, const char *text)
 {
-    char *out = text;
+    char *tidy = arena_new(arena, strlen(text) + 1, 1), *out = tidy;
     for (const char *in = text; *in; in++)
         if (*in != '\r' || in[1] != '\n')
             *out++ = (char)(*in == '\r' ? '\n' : *in);
-    while (out > text && out[-1] == '\n')
+    while (out > tidy && out[-1] == '\n')
         out--;
     *out = '\0';
+    return tidy;
 }
 
-bool handle_get_value(struct call *call)
+void show_get_value(const struct get_value_args *args, const struct get_value_result *result, struct lines *out)
 {
-    char *value = NULL;
-    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_READ);
-    if (!element || !describe_value(element, &value, &call->error))
-        return false;
-    json_set_text(call->result, "elementId", element_slug(element));
-    if (!value) {
-        call_note(call, "No value found for %s", element_slug(element));
-        return true;
-    }
-    if (call->wants_json)
-        json_set_text(call->result, "text", value);
-    if (strlen(value) >= VALUE_MAX_CHARACTERS && text_utf16_length(value) >= VALUE_MAX_CHARACTERS) {
-        json_set_flag(call->result, "textTruncated", true);
-        call_warn(call, "The text was cut at %d characters. Save it from the application for the rest.",
-                  VALUE_MAX_CHARACTERS);
-    }
-    tidy_line_ends(value);
-    call_print(call, "%s", value);
-    free(value);
-    return true;
+    (void)args;
+    if (result->text)
+        lines_data(out, "%s", with_tidy_line_ends(out->arena, result->text));
+    else
+        lines_note(out, "No value found for %s", result->element_id);
 }
 
 static bool focus_is_targets(const struct call *call, HWND window)
@@ -120,26 +124,38 @@ static bool focus_is_targets(const struct call *call, HWND window)
     return window_app_pid(window) == call->target.process.pid;
 }
 
-bool handle_get_focused(struct call *call)
+bool handle_get_focused(struct call *call, const struct get_focused_args *args, struct get_focused_result *result)
 {
+    (void)args;
     struct provider *provider = reader_provider(call, NULL);
     struct element *element = NULL;
-    /* Asking for the focus asks whoever has it, and another application may be hung. */
-    if (!provider ||
-        (focus_is_targets(call, GetForegroundWindow()) && !provider->ops->focused(provider, &element, &call->error)))
+    if (!provider)
         return false;
-    if (reader_keep(call, element) && !element_read_state(element, &call->error))
+    /* Asking for the focus asks whoever has it, and another application may be hung. */
+    if (!focus_is_targets(call, GetForegroundWindow()))
+        return true;
+    if (!provider->ops->focused(provider, &element, &call->error))
+        return false;
+    if (!element)
+        return true;
+    if (!element_read_state(reader_keep(call, element), &call->error))
         return false;
 
-    bool has_focus = element && window_app_pid(GetAncestor(element->window, GA_ROOTOWNER)) ==
-                                    window_app_pid(GetAncestor(GetForegroundWindow(), GA_ROOTOWNER));
-    json_set_flag(call->result, "hasFocus", has_focus);
-    if (has_focus) {
-        print_element(call, "", json_set(call->result, "element", describe_element(element)), true);
-        call_note(call, "Focused: %s %s", control_type(element->type)->name,
-                  *element->name ? call_one_line(call, element->name) : "(unnamed)");
-    } else {
-        call_note(call, "No element has keyboard focus in this app");
-    }
+    result->has_focus = window_app_pid(GetAncestor(element->window, GA_ROOTOWNER)) ==
+                        window_app_pid(GetAncestor(GetForegroundWindow(), GA_ROOTOWNER));
+    if (result->has_focus)
+        result->element = shown_element_new(&call->arena, element);
     return true;
+}
+
+void show_get_focused(const struct get_focused_args *args, const struct get_focused_result *result, struct lines *out)
+{
+    (void)args;
+    const struct shown_element *element = result->element;
+    if (!element) {
+        lines_note(out, "No element has keyboard focus in this app");
+        return;
+    }
+    lines_data(out, "%s", shown_element_line(out, element, true));
+    lines_note(out, "Focused: %s %s", element->type, element->name ? lines_safe(out, element->name) : "(unnamed)");
 }

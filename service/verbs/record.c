@@ -1,5 +1,5 @@
+/* record. */
 #include "common/base/text.h"
-#include "common/protocol/limits.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 #include "service/capture/codec.h"
@@ -9,7 +9,7 @@
 #include "service/capture/popups.h"
 #include "service/finding/lookup.h"
 #include "service/views/picture.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
 #include <stdlib.h>
 
@@ -26,6 +26,7 @@ enum {
 /* A tick is one frame interval. One that is missed is skipped, so that the video keeps to real time. */
 struct recorder {
     struct call *call;
+    const struct record_args *args;
     int fps, max_edge;
     struct target subject; /* the window on film, which may be a popup of the call's target */
     struct source source;
@@ -73,14 +74,22 @@ static bool open_source(struct recorder *recorder)
 {
     struct call *call = recorder->call;
     struct element *element = NULL;
-    if (!picture_prepare(call) ||
-        (lookup_wanted(call) &&
-         (element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK)) == NULL))
+    bool from_screen = recorder->args->capture_screen;
+    if (!picture_prepare(call, from_screen))
         return false;
+    if (arguments_name_element(call->args)) {
+        element = lookup_element(call, call->args->selector, PURPOSE_LOOK);
+        if (!element)
+            return false;
+    }
     HWND window = picture_window_of(call, element);
-    return target_from_window(window, &recorder->subject, &call->error) &&
-           picture_open(call, &recorder->source, window, true) && target_check(&call->target, &call->error) &&
-           (!element || picture_find_element(call, &recorder->source, element, &recorder->crop));
+    if (!target_from_window(window, &recorder->subject, &call->error))
+        return false;
+    if (!picture_open(call, &recorder->source, window, from_screen ? PICTURE_FROM_SCREEN : PICTURE_MAY_ACTIVATE))
+        return false;
+    if (!target_check(&call->target, &call->error))
+        return false;
+    return !element || picture_find_element(call, &recorder->source, element, &recorder->crop);
 }
 
 static bool open_video(struct recorder *recorder)
@@ -92,10 +101,11 @@ static bool open_video(struct recorder *recorder)
     recorder->encoder = h264_open(frame.width, frame.height, recorder->fps, take_coded_frame, recorder, error);
     if (!recorder->encoder)
         return false;
-    const cJSON *args = recorder->call->args;
-    if (json_flag(args, "cursor") &&
-        (recorder->cursor = cursor_open(!json_flag(args, "noClickHighlight"), error)) == NULL)
-        return false;
+    if (recorder->args->cursor) {
+        recorder->cursor = cursor_open(!recorder->args->no_click_highlight, error);
+        if (!recorder->cursor)
+            return false;
+    }
     /* An ordinary wait is rounded up to the system's 15.6 ms tick, which is half a frame. */
     recorder->timer = CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
     return recorder->timer || wide_fail(error, ERR_INTERNAL, GetLastError(), "Cannot make the frame timer");
@@ -151,7 +161,7 @@ static bool add_frame(struct recorder *recorder, int64_t tick, bool fresh)
     if (changed)
         image_swap(&recorder->shown, &recorder->next);
     bool added = h264_encode(recorder->encoder, changed ? &recorder->shown : NULL, tick, &recorder->call->error) &&
-                 (!json_flag(recorder->call->args, "frames") || send_sample(recorder, sample, changed));
+                 (!recorder->args->frames || send_sample(recorder, sample, changed));
     cJSON_Delete(sample);
     return added;
 }
@@ -182,7 +192,7 @@ static bool wait_for_tick(struct recorder *recorder, int64_t tick)
 
 static bool film(struct recorder *recorder)
 {
-    int64_t last_tick = json_integer(recorder->call->args, "durationSec") * recorder->fps, tick = 0;
+    int64_t last_tick = (int64_t)recorder->args->duration_sec * recorder->fps, tick = 0;
     if (!last_tick)
         last_tick = INT64_MAX;
     /* The clock starts after the first frame, on which the encoder spends its start-up time. */
@@ -227,55 +237,49 @@ static bool finalize(struct recorder *recorder, struct error *error)
            (recorder->mp4.frames || error_set(error, ERR_ENCODER_UNAVAILABLE, "The encoder gave no frames."));
 }
 
-static void warn(struct call *call, const char *warning)
+static void describe(const struct recorder *recorder, struct record_result *result)
 {
-    cJSON *warnings = json_get(call->result, "warnings");
-    cJSON_AddItemToArray(warnings ? warnings : json_set(call->result, "warnings", cJSON_CreateArray()),
-                         cJSON_CreateString(warning));
-    call_warn(call, "%s", warning);
-}
-
-static void describe(const struct recorder *recorder)
-{
-    struct call *call = recorder->call;
-    int64_t frames = recorder->mp4.frames;
-    double cadence = (double)frames / (double)recorder->end_tick;
-    json_set_text(call->result, "path", ""); /* the client's to fill, as is the size */
-    json_set_integer(call->result, "durationSec", json_integer(call->args, "durationSec"));
-    json_set_integer(call->result, "fps", recorder->fps);
-    json_set_integer(call->result, "frames", frames);
-    json_set_integer(call->result, "width", recorder->mp4.width);
-    json_set_integer(call->result, "height", recorder->mp4.height);
-    json_set_integer(call->result, "fileSize", 0);
-    json_set_text(call->result, "codec", "h264");
-    json_set_text(call->result, "mode", source_mode_name(recorder->source.mode));
-    json_set_integer(call->result, "elapsedMs", recorder->elapsed_ms);
-    json_set_real(call->result, "achievedFps", cadence * recorder->fps);
-    json_set_real(call->result, "cadenceRatio", cadence);
-    json_set_text(call->result, "stopReason", recorder->stop_reason);
+    double cadence = (double)recorder->mp4.frames / (double)recorder->end_tick;
+    *result = (struct record_result){.path = "",
+                                     .duration_sec = recorder->args->duration_sec,
+                                     .fps = recorder->fps,
+                                     .frames = recorder->mp4.frames,
+                                     .width = recorder->mp4.width,
+                                     .height = recorder->mp4.height,
+                                     .codec = "h264",
+                                     .mode = source_mode_name(recorder->source.mode),
+                                     .elapsed_ms = recorder->elapsed_ms,
+                                     .achieved_fps = cadence * recorder->fps,
+                                     .cadence_ratio = cadence,
+                                     .stop_reason = recorder->stop_reason};
     if (cadence * 100 < GOOD_CADENCE_PERCENT)
-        warn(call, call_own(call, text_format("The capture cadence was %.1f of the %d fps asked for. The video keeps "
-                                              "to real time; lower --fps or --max-edge for an even one.",
-                                              cadence * recorder->fps, recorder->fps)));
+        call_warn(recorder->call,
+                  "The capture cadence was %.1f of the %d fps asked for. The video keeps to real time; lower --fps or "
+                  "--max-edge for an even one.",
+                  result->achieved_fps, recorder->fps);
     if (recorder->popups.missed_some)
-        warn(call, "A popup could not be captured, and is missing from the video. --capture-screen includes it.");
+        call_warn(recorder->call,
+                  "A popup could not be captured, and is missing from the video. --capture-screen includes it.");
 }
 
-bool handle_record(struct call *call)
+bool handle_record(struct call *call, const struct record_args *args, struct record_result *result)
 {
-    struct recorder recorder = {call, json_int(call->args, "fps"), json_int(call->args, "maxEdge")};
-    if (json_flag(call->args, "frames") && !recorder.max_edge)
+    struct recorder recorder = {call, args, args->fps, args->max_edge};
+    if (args->frames && !recorder.max_edge)
         recorder.max_edge = FRAMES_DEFAULT_EDGE;
     /* A recording has no deadline, but finding its subject has. */
-    int64_t timeout = json_integer(call->args, "requestTimeout");
-    call->deadline = clock_now() + (timeout ? timeout : REQUEST_DEADLINE_MS);
+    call->deadline = clock_now() + args->common.request_timeout;
 
     struct error later;
-    bool done = open_source(&recorder) && open_video(&recorder) && film(&recorder);
-    if (recorder.end_tick)
-        done = finalize(&recorder, done ? &call->error : &later) && done;
+    bool done = open_source(&recorder);
     if (done)
-        describe(&recorder);
+        done = open_video(&recorder);
+    if (done)
+        done = film(&recorder);
+    if (recorder.end_tick)
+        done &= finalize(&recorder, done ? &call->error : &later);
+    if (done)
+        describe(&recorder, result);
 
     if (recorder.timer)
         CloseHandle(recorder.timer);
@@ -289,4 +293,10 @@ bool handle_record(struct call *call)
     image_free(&recorder.scaled);
     buffer_free(&recorder.bytes);
     return done;
+}
+
+/* The client, which has saved the file, says where it is. */
+void show_record(const struct record_args *args, const struct record_result *result, struct lines *out)
+{
+    (void)args, (void)result, (void)out;
 }

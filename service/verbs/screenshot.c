@@ -1,3 +1,4 @@
+/* screenshot. */
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/clock.h"
@@ -5,7 +6,7 @@
 #include "service/capture/drawing.h"
 #include "service/finding/lookup.h"
 #include "service/views/picture.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ struct shot {
 };
 
 struct screenshot {
+    const struct screenshot_args *args;
     struct shot *shots;
     size_t count;
     enum source_mode mode;
@@ -47,10 +49,9 @@ static struct window_list related_windows(const struct target *target)
 }
 
 /* The screen shows one region. Menus and tooltips have no caption, and are what the option is for. */
-static bool check_one_region(struct call *call)
+static bool check_one_region(struct call *call, const struct screenshot_args *args)
 {
-    if (!json_flag(call->args, "captureScreen") || call->target.is_explicit || lookup_wanted(call) ||
-        !call->target.window)
+    if (!args->capture_screen || call->target.is_explicit || arguments_name_element(call->args) || !call->target.window)
         return true;
     struct window_list windows = related_windows(&call->target);
     size_t framed = 0;
@@ -75,7 +76,7 @@ static int by_descending_area(const void *a, const void *b)
 static bool choose_windows(struct call *call, struct element *element, struct screenshot *screenshot)
 {
     struct window_list windows = {0};
-    if (element || json_flag(call->args, "captureScreen"))
+    if (element || screenshot->args->capture_screen)
         window_list_add(&windows, picture_window_of(call, element));
     else
         windows = related_windows(&call->target);
@@ -99,7 +100,9 @@ static bool take_shot(struct call *call, struct screenshot *screenshot, struct s
     bool is_main = screenshot->count == 1 || shot->window == call->target.window;
     if (!is_main && clock_until(call->deadline) < TIME_FOR_OUTPUT_MS)
         return error_set(&call->error, ERR_CAPTURE_UNAVAILABLE, "No time was left; raise --request-timeout.");
-    bool taken = picture_open(call, &source, shot->window, is_main);
+    enum picture_way way = is_main ? PICTURE_MAY_ACTIVATE : PICTURE_AS_IT_IS;
+    bool taken =
+        picture_open(call, &source, shot->window, screenshot->args->capture_screen ? PICTURE_FROM_SCREEN : way);
     struct box part = image_box(&source.image);
     taken = taken && (!element || picture_find_element(call, &source, element, &part));
     if (taken) {
@@ -186,128 +189,155 @@ static int scaled(const struct screenshot *screenshot, int length)
     return (int)(length * screenshot->scale + 0.5);
 }
 
-static void list_annotation(struct call *call, struct element *element, struct box shown, size_t number)
+static struct annotation describe_annotation(struct element *element, struct box shown, size_t number)
 {
-    cJSON *entry = json_add_object(json_get(call->result, "annotations"));
-    const char *type = control_type(element->type)->name;
-    json_set_integer(entry, "number", (int64_t)number);
-    json_set_text(entry, "selector", element_selector(element));
-    json_set_text(entry, "type", type);
-    json_set_filled(entry, "name", element->name);
-    json_set_handle(entry, "hwnd", element->window);
-    json_set_integer(entry, "x", shown.x);
-    json_set_integer(entry, "y", shown.y);
-    json_set_integer(entry, "width", shown.width);
-    json_set_integer(entry, "height", shown.height);
-    call_print(call, "  %zu  %s %s \"%s\"", number, call_one_line(call, element_selector(element)), type,
-               call_one_line(call, element->name));
+    return (struct annotation){.number = (int)number,
+                               .selector = element_selector(element),
+                               .type = control_type(element->type)->name,
+                               .name = element->name,
+                               .hwnd = element->window,
+                               .x = shown.x,
+                               .y = shown.y,
+                               .width = shown.width,
+                               .height = shown.height};
 }
 
 /* After scaling, so that the numbers stay legible. */
-static bool annotate(struct call *call, struct screenshot *screenshot)
+static bool annotate(struct call *call, struct screenshot *screenshot, struct screenshot_result *result)
 {
     struct box *boxes = NULL;
-    size_t count = 0, capacity = 0;
+    struct annotation *annotations = NULL;
+    size_t count = 0;
     bool read = true;
-    json_set(call->result, "annotations", cJSON_CreateArray());
     for (const struct shot *shot = screenshot->shots; read && shot < screenshot->shots + screenshot->count; shot++) {
         struct element_list found = {0};
-        read = shot->failure || lookup_interactive(call, shot->window, &found);
+        if (!shot->failure)
+            read = lookup_interactive(call, shot->window, &found, &result->truncated);
+        boxes = memory_resize(boxes, count + found.count + 1, sizeof *boxes);
+        annotations = memory_resize(annotations, count + found.count + 1, sizeof *annotations);
         for (size_t i = 0; read && i < found.count; i++) {
             struct box shown = box_intersect(box_from_rect(found.items[i]->bounds), shot->screen);
             if (!shown.width)
                 continue;
-            boxes = memory_grow(boxes, count, &capacity, sizeof *boxes);
-            boxes[count++] = (struct box){scaled(screenshot, shot->x + shown.x - shot->screen.x),
-                                          scaled(screenshot, shot->y + shown.y - shot->screen.y),
-                                          scaled(screenshot, shown.width), scaled(screenshot, shown.height)};
-            list_annotation(call, found.items[i], shown, count);
+            boxes[count] = (struct box){scaled(screenshot, shot->x + shown.x - shot->screen.x),
+                                        scaled(screenshot, shot->y + shown.y - shot->screen.y),
+                                        scaled(screenshot, shown.width), scaled(screenshot, shown.height)};
+            annotations[count] = describe_annotation(found.items[i], shown, count + 1);
+            count++;
         }
         free((void *)found.items);
     }
-    read = read && drawing_annotate(&screenshot->image, boxes, count, &call->error);
+    arena_hold(&call->arena, annotations, free);
+    result->annotations = (struct annotation_list){annotations, count};
+    if (read)
+        read = drawing_annotate(&screenshot->image, boxes, count, &call->error);
     free(boxes);
     return read;
 }
 
-static void describe_origin(cJSON *object, const struct shot *shot)
+static struct captured_window_list describe_panels(struct call *call, const struct screenshot *screenshot)
 {
-    json_set_integer(object, "originX", shot->screen.x);
-    json_set_integer(object, "originY", shot->screen.y);
-}
-
-static void describe_panels(struct call *call, const struct screenshot *screenshot)
-{
-    cJSON *windows = json_set(call->result, "windows", cJSON_CreateArray());
+    struct captured_window *windows = arena_new(&call->arena, screenshot->count, sizeof *windows);
     call_warn(call, "%zu windows detected. Compositing into a single image.", screenshot->count);
-    for (const struct shot *shot = screenshot->shots; shot < screenshot->shots + screenshot->count; shot++) {
-        cJSON *entry = json_add_object(windows);
-        json_set_handle(entry, "hwnd", shot->window);
-        json_set_filled(entry, "title", shot->title);
-        json_set_text(entry, "label", window_label(shot->window));
-        json_set_integer(entry, "width", shot->screen.width);
-        json_set_integer(entry, "height", shot->screen.height);
-        json_set_flag(entry, "captured", !shot->failure);
-        json_set_text(entry, "error", shot->failure);
-        if (shot->failure) {
-            call_print(call, "  ✗ HWND %lu: \"%s\": %s", HandleToULong(shot->window), call_one_line(call, shot->title),
-                       shot->failure);
-            continue;
-        }
-        describe_origin(entry, shot);
-        json_set_integer(entry, "imageX", scaled(screenshot, shot->x));
-        json_set_integer(entry, "imageY", scaled(screenshot, shot->y));
-        call_print(call, "  ✓ HWND %lu: \"%s\" (%s, %dx%d)", HandleToULong(shot->window),
-                   call_one_line(call, shot->title), window_label(shot->window), shot->screen.width,
-                   shot->screen.height);
+    for (size_t i = 0; i < screenshot->count; i++) {
+        const struct shot *shot = &screenshot->shots[i];
+        bool captured = !shot->failure;
+        windows[i] = (struct captured_window){.hwnd = shot->window,
+                                              .title = shot->title,
+                                              .label = window_label(shot->window),
+                                              .width = shot->screen.width,
+                                              .height = shot->screen.height,
+                                              .captured = captured,
+                                              .error = shot->failure,
+                                              .origin_x = {captured, shot->screen.x},
+                                              .origin_y = {captured, shot->screen.y},
+                                              .image_x = {captured, scaled(screenshot, shot->x)},
+                                              .image_y = {captured, scaled(screenshot, shot->y)}};
     }
+    return (struct captured_window_list){windows, screenshot->count};
 }
 
-static void describe(struct call *call, const struct screenshot *screenshot, struct element *element)
+static void describe(struct call *call, const struct screenshot *screenshot, struct screenshot_result *result)
 {
-    HWND window = screenshot->count == 1 ? screenshot->shots->window : call->target.window;
-    if (element)
-        json_set_text(call->result, "elementId", json_text_or(call->args, "selector", element_selector(element)));
-    json_set_text(call->result, "filePath", ""); /* the client's to fill */
-    json_set_integer(call->result, "width", screenshot->image.width);
-    json_set_integer(call->result, "height", screenshot->image.height);
-    json_set_integer(call->result, "processId", call->target.process.pid);
-    json_set_filled(call->result, "windowTitle", call_own(call, window_title(window)));
-    json_set_handle(call->result, "hwnd", window);
-    if (screenshot->count > 1)
-        describe_panels(call, screenshot);
-    else
-        describe_origin(call->result, screenshot->shots);
-    json_set_real(call->result, "scale", screenshot->scale);
-    json_set_text(call->result, "mode", source_mode_name(screenshot->mode));
+    bool is_single = screenshot->count == 1;
+    *result = (struct screenshot_result){.file_path = "",
+                                         .width = screenshot->image.width,
+                                         .height = screenshot->image.height,
+                                         .process_id = call->target.process.pid,
+                                         .hwnd = is_single ? screenshot->shots->window : call->target.window,
+                                         .origin_x = {is_single, screenshot->shots->screen.x},
+                                         .origin_y = {is_single, screenshot->shots->screen.y},
+                                         .scale = screenshot->scale,
+                                         .mode = source_mode_name(screenshot->mode)};
+    result->window_title = call_own(call, window_title(result->hwnd));
+    if (call->element)
+        result->element_id = call->args->selector ? call->args->selector : element_selector(call->element);
+    if (!is_single)
+        result->windows = describe_panels(call, screenshot);
 }
 
-bool handle_screenshot(struct call *call)
+static bool photograph(struct call *call, struct screenshot *screenshot, struct screenshot_result *result)
 {
-    struct screenshot screenshot = {0};
-    struct element *element = NULL;
+    const struct screenshot_args *args = screenshot->args;
+    if (!check_one_region(call, args) || !picture_prepare(call, args->focus || args->capture_screen))
+        return false;
+    /* Only now: a minimized window's elements have no place. */
+    if (arguments_name_element(&args->common)) {
+        call->element = lookup_first(call, args->common.selector);
+        if (!call->element)
+            return false;
+    }
+    if (!choose_windows(call, call->element, screenshot) || !take_shots(call, screenshot, call->element))
+        return false;
+    if (!assemble(call, screenshot))
+        return false;
+    shrink(screenshot, args->max_edge);
+    describe(call, screenshot, result);
+    return !args->annotate || annotate(call, screenshot, result);
+}
+
+static bool send_png(struct call *call, const struct image *image, struct screenshot_result *result)
+{
     struct buffer png = {0};
-    bool done = check_one_region(call) && picture_prepare(call) &&
-                (!lookup_wanted(call) || (element = lookup_first(call, json_text(call->args, "selector"))) != NULL) &&
-                choose_windows(call, element, &screenshot) && take_shots(call, &screenshot, element) &&
-                assemble(call, &screenshot);
-    if (done) {
-        shrink(&screenshot, json_int(call->args, "maxEdge"));
-        describe(call, &screenshot, element);
-    }
-    done = done && (!json_flag(call->args, "annotate") || annotate(call, &screenshot)) &&
-           codec_encode(&screenshot.image, CODEC_PNG, &png, &call->error) && !call_cancelled(call);
-    if (done) {
-        json_set_integer(call->result, "fileSize", (int64_t)png.size);
+    bool ready = codec_encode(image, CODEC_PNG, &png, &call->error);
+    if (ready)
+        ready = !call_cancelled(call);
+    if (ready)
         picture_send(call, picture_about("image"), &png);
-    } else {
-        cJSON_Delete(call->result);
-        call->result = cJSON_CreateObject();
-    }
+    result->file_size = (long long)png.size;
+    buffer_free(&png);
+    return ready;
+}
+
+bool handle_screenshot(struct call *call, const struct screenshot_args *args, struct screenshot_result *result)
+{
+    struct screenshot screenshot = {.args = args};
+    bool done = photograph(call, &screenshot, result);
+    if (done)
+        done = send_png(call, &screenshot.image, result);
     for (size_t i = 0; i < screenshot.count; i++)
         image_free(&screenshot.shots[i].image);
     free(screenshot.shots);
     image_free(&screenshot.image);
-    buffer_free(&png);
     return done;
+}
+
+/* The client, which has saved the file, says where it is. */
+void show_screenshot(const struct screenshot_args *args, const struct screenshot_result *result, struct lines *out)
+{
+    (void)args;
+    for (size_t i = 0; i < result->windows.count; i++) {
+        const struct captured_window *window = &result->windows.items[i];
+        const char *title = lines_safe(out, window->title);
+        if (window->captured)
+            lines_data(out, "  ✓ HWND %lu: \"%s\" (%s, %dx%d)", HandleToULong(window->hwnd), title, window->label,
+                       window->width, window->height);
+        else
+            lines_data(out, "  ✗ HWND %lu: \"%s\": %s", HandleToULong(window->hwnd), title, window->error);
+    }
+    for (size_t i = 0; i < result->annotations.count; i++) {
+        const struct annotation *annotation = &result->annotations.items[i];
+        lines_data(out, "  %d  %s %s \"%s\"", annotation->number, lines_safe(out, annotation->selector),
+                   annotation->type, lines_safe(out, annotation->name));
+    }
 }

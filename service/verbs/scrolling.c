@@ -1,14 +1,19 @@
-/* scroll by pattern, and scroll-into-view. */
+/* scroll and scroll-into-view. */
 #include "common/base/text.h"
 #include "service/acting/action.h"
+#include "service/acting/aim.h"
+#include "service/desktop/foreground.h"
+#include "service/desktop/input.h"
 #include "service/finding/lookup.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     STEP_PERCENT = 20,
     MAX_ANCESTORS = 10,
+    NOTCH_SETTLE_MS = 50,
     LEAVE_ALONE = -1
 };
 
@@ -31,8 +36,9 @@ static struct element *find_scroller(struct call *call, struct element *element)
     return NULL;
 }
 
-static enum outcome scroll_by_word(struct call *call, struct element *scroller, const char *word)
+static enum outcome scroll_by_word(struct call *call, struct element *scroller, const struct scroll_args *args)
 {
+    const char *word = args->to ? args->to : args->direction;
     struct action_request request = {ACTION_SCROLL_TO, .horizontal = LEAVE_ALONE, .vertical = LEAVE_ALONE};
     bool across = text_equal(word, "left") || text_equal(word, "right");
     if (!(across ? scroller->scrolls_across : scroller->scrolls_down)) {
@@ -42,7 +48,7 @@ static enum outcome scroll_by_word(struct call *call, struct element *scroller, 
     }
     double step = text_equal(word, "up") || text_equal(word, "left") ? -STEP_PERCENT : STEP_PERCENT;
     double from = across ? scroller->horizontal_percent : scroller->vertical_percent;
-    if (json_has(call->args, "to"))
+    if (args->to)
         request.vertical = text_equal(word, "top") ? 0 : 100;
     else if (from < 0)
         *(across ? &request.pages_across : &request.pages_down) = step < 0 ? -1 : 1;
@@ -51,22 +57,46 @@ static enum outcome scroll_by_word(struct call *call, struct element *scroller, 
     return action_perform(call, scroller, &request, WAY_PATTERN);
 }
 
-bool handle_scroll(struct call *call)
+static bool turn_wheel(struct call *call, const struct scroll_args *args, struct scroll_result *result)
 {
-    const char *direction = json_text(call->args, "direction"), *to = json_text(call->args, "to");
-    if (!direction && !to)
-        return handle_wheel(call);
-    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK);
-    struct element *scroller = element ? find_scroller(call, element) : NULL;
-    if (!scroller || !target_check(&call->target, &call->error) ||
-        !action_settle(call, scroll_by_word(call, scroller, to ? to : direction)))
+    bool across = args->given.wheel_horizontal;
+    int notches = across ? args->wheel_horizontal : args->wheel;
+    struct aim aim;
+    if (!aim_take(call, &aim, false))
         return false;
-    json_set_text(call->result, "elementId", element_slug(element));
-    json_set_text(call->result, "direction", direction);
-    json_set_text(call->result, "to", to);
-    json_set_handle(call->result, "hwnd", element->window);
-    call_note(call, "Scrolled %s", call_one_line(call, json_text_or(call->args, "selector", element_slug(element))));
+    /* WPF scrolls by one step for each message whatever its distance, and Windows merges the messages that wait. */
+    for (int sent = 0; sent < abs(notches); sent++) {
+        if (sent && (call_cancelled(call) || !foreground_check(aim.window, &call->error)))
+            return false;
+        if (!aim_sent(call, input_wheel(aim.at, notches > 0, across, &call->error)))
+            return false;
+        input_settle(aim.window, NOTCH_SETTLE_MS);
+    }
+    aim_settle(aim.window);
+    result->element_id = aim_name(call, &aim);
+    result->wheel = (struct some){!across, notches};
+    result->wheel_horizontal = (struct some){across, notches};
+    result->hwnd = aim.window;
     return true;
+}
+
+bool handle_scroll(struct call *call, const struct scroll_args *args, struct scroll_result *result)
+{
+    if (!args->direction && !args->to)
+        return turn_wheel(call, args, result);
+    struct element *scroller = find_scroller(call, call->element);
+    if (!scroller || !action_settle(call, scroll_by_word(call, scroller, args)))
+        return false;
+    result->element_id = arena_text(&call->arena, element_slug(call->element));
+    result->direction = args->direction;
+    result->to = args->to;
+    result->hwnd = call->element->window;
+    return true;
+}
+
+void show_scroll(const struct scroll_args *args, const struct scroll_result *result, struct lines *out)
+{
+    lines_note(out, "Scrolled %s", lines_safe(out, args->common.selector ? args->common.selector : result->element_id));
 }
 
 /* How far the element sticks out of the top (negative) or the bottom of its container, in pixels. */
@@ -108,20 +138,33 @@ static enum outcome scroll_container(struct call *call, struct element *element,
     return call_committed(call) ? OUTCOME_UNKNOWN : OUTCOME_REFUSED;
 }
 
-bool handle_scroll_into_view(struct call *call)
+static enum outcome bring_into_view(struct call *call, struct element *element)
 {
-    struct element *element = lookup_element(call, json_text(call->args, "selector"), PURPOSE_LOOK), *parent, *scroller;
-    if (!element || !target_check(&call->target, &call->error))
-        return false;
-    enum outcome outcome = OUTCOME_REFUSED;
+    struct element *parent;
     if (element->patterns & PATTERN_SCROLL_ITEM)
-        outcome = action_perform(call, element, &(struct action_request){ACTION_SCROLL_INTO_VIEW}, WAY_PATTERN);
-    else if (lookup_parent(call, element, &parent) && (scroller = find_scroller(call, parent)) != NULL)
-        outcome = scroll_container(call, element, scroller);
-    if (!action_settle(call, outcome))
+        return action_perform(call, element, &(struct action_request){ACTION_SCROLL_INTO_VIEW}, WAY_PATTERN);
+    if (!lookup_parent(call, element, &parent))
+        return OUTCOME_REFUSED;
+    struct element *scroller = find_scroller(call, parent);
+    if (!scroller)
+        return OUTCOME_REFUSED;
+    return scroll_container(call, element, scroller);
+}
+
+bool handle_scroll_into_view(struct call *call, const struct scroll_into_view_args *args,
+                             struct scroll_into_view_result *result)
+{
+    (void)args;
+    if (!action_settle(call, bring_into_view(call, call->element)))
         return false;
-    json_set_text(call->result, "elementId", element_slug(element));
-    json_set_handle(call->result, "hwnd", call->target.window);
-    call_note(call, "Scrolled %s into view", element_slug(element));
+    result->element_id = arena_text(&call->arena, element_slug(call->element));
+    result->hwnd = call->target.window;
     return true;
+}
+
+void show_scroll_into_view(const struct scroll_into_view_args *args, const struct scroll_into_view_result *result,
+                           struct lines *out)
+{
+    (void)args;
+    lines_note(out, "Scrolled %s into view", result->element_id);
 }

@@ -1,48 +1,57 @@
 /* snapshot and act. */
-#include "common/base/text.h"
 #include "service/acting/action.h"
 #include "service/acting/dialogs.h"
 #include "service/views/snapshot_store.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
-static const char *quoted(struct call *call, const char *label, const char *text)
+bool handle_snapshot(struct call *call, const struct snapshot_args *args, struct snapshot_result *result)
 {
-    return text_empty(text) ? "" : call_own(call, text_format(" %s\"%s\"", label, call_one_line(call, text)));
-}
-
-bool handle_snapshot(struct call *call)
-{
-    if (!snapshot_take(call))
+    (void)args;
+    if (!snapshot_take(call, result))
         return false;
-    const cJSON *tree = json_get(call->result, "tree"), *node;
-    call_print(call, "Snapshot %s", json_text(call->result, "snapshotId"));
-    cJSON_ArrayForEach (node, json_get(tree, "nodes"))
-        call_print(call, "%*s%s %s%s%s%s%s", 2 * json_int(node, "depth"), "", json_text(node, "token"),
-                   json_text(node, "controlType"), quoted(call, "", json_text(node, "name")),
-                   quoted(call, "id=", json_text(node, "automationId")),
-                   quoted(call, "value=", json_text(node, "value")), json_flag(node, "isEnabled") ? "" : " [disabled]");
-    if (json_flag(tree, "truncated"))
-        call_warn(call, "The snapshot was cut (%s). Use inspect or search for the rest.",
-                  json_text(tree, "truncatedBy"));
-    call_note(call, "Good for one action: winapp-ui act SNAPSHOT TOKEN click, or set-value TEXT");
+    if (result->tree->truncated)
+        call_warn(call, "The snapshot was cut (%s). Use inspect or search for the rest.", result->tree->truncated_by);
     return true;
 }
 
-bool handle_act(struct call *call)
+static const char *quoted(struct lines *out, const char *label, const char *text)
+{
+    return text_empty(text) ? "" : arena_format(out->arena, " %s\"%s\"", label, lines_safe(out, text));
+}
+
+void show_snapshot(const struct snapshot_args *args, const struct snapshot_result *result, struct lines *out)
+{
+    (void)args;
+    lines_data(out, "Snapshot %s", result->snapshot_id);
+    for (size_t i = 0; i < result->tree->nodes.count; i++) {
+        const struct snapshot_node *node = &result->tree->nodes.items[i];
+        lines_data(out, "%*s%s %s%s%s%s%s", 2 * node->depth, "", node->token, node->control_type,
+                   quoted(out, "", node->name), quoted(out, "id=", node->automation_id),
+                   quoted(out, "value=", node->value), node->is_enabled ? "" : " [disabled]");
+    }
+    lines_note(out, "Good for one action: winapp-ui act SNAPSHOT TOKEN click, or set-value TEXT");
+}
+
+bool handle_act(struct call *call, const struct act_args *args, struct act_result *result)
 {
     struct element *element;
     const char *detail;
-    if (!call_enter_desktop(call) || snapshot_claim(call, json_text(call->args, "snapshot"),
-                                                    json_text(call->args, "token"), &element) != CLAIM_GRANTED)
+    if (!call_enter_desktop(call) || snapshot_claim(call, args->snapshot, args->token, &element) != CLAIM_GRANTED)
         return false;
     dialogs_watch(call);
-    const char *id = call_own(call, text_copy(element_slug(element)));
-    bool acted = action_settle(call, snapshot_act(call, element, json_text(call->args, "value"), &detail));
-    json_set_text(call->result, "elementId", id);
-    json_set_handle(call->result, "hwnd", call->target.window);
-    json_set_text(call->result, acted ? "verification" : "reason", detail);
-    json_set_flag(call->result, "snapshotSpent", true);
-    call_note(call, "%s %s (%s)", json_has(call->args, "value") ? "Set value on" : "Clicked", id,
-              outcome_name(call->outcome));
-    return acted;
+    const char *id = arena_text(&call->arena, element_slug(element));
+    if (action_settle(call, snapshot_act(call, element, args->value, &detail))) {
+        *result = (struct act_result){id, call->target.window, detail, true, outcome_name(call->outcome)};
+        return true;
+    }
+    call->failure.element_id = id;
+    call->failure.hwnd = some(HandleToULong(call->target.window));
+    call->failure.reason = detail;
+    call->failure.snapshot_spent = true;
+    return false;
+}
+
+void show_act(const struct act_args *args, const struct act_result *result, struct lines *out)
+{
+    lines_note(out, "%s %s (%s)", args->value ? "Set value on" : "Clicked", result->element_id, result->how_it_went);
 }

@@ -6,8 +6,7 @@
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/keyboard.h"
-#include "service/finding/lookup.h"
-#include "service/worker/handlers.h"
+#include "service/worker/handler.h"
 
 enum {
     BATCH_SETTLE_MS = 1000,
@@ -16,6 +15,7 @@ enum {
 
 struct typist {
     struct call *call;
+    const struct send_keys_args *args;
     HWND window; /* top-level */
     struct keyboard keyboard;
     bool real;
@@ -100,8 +100,8 @@ static bool type_keys(struct typist *typist, const struct keys *keys)
         struct error cause = call->error;
         error_set(&call->error, cause.code, "%s Stopped after %zu of %zu key actions and %zu characters.",
                   cause.message, typist->actions_sent, keys->count, typist->characters_sent);
-        json_set_integer(call->result, "actionsSent", (int64_t)typist->actions_sent);
-        json_set_integer(call->result, "charactersSent", (int64_t)typist->characters_sent);
+        call->failure.actions_sent = some((long long)typist->actions_sent);
+        call->failure.characters_sent = some((long long)typist->characters_sent);
         return error_hint(&call->error, "%s", cause.hint);
     }
     return true;
@@ -119,55 +119,46 @@ static bool prepare_window(const struct typist *typist, const struct element *el
            aim_check_rank(call, typist->window);
 }
 
-static void report(const struct typist *typist, const struct keys *keys, struct element *element, HWND receiver)
+static void warn_of_doubts(const struct typist *typist, const struct keys *keys)
 {
     struct call *call = typist->call;
-    const char *via = typist->real ? "send-input" : "post-message", *system = keys_system_combination(keys);
-    json_set_text(call->result, "keys", json_text(call->args, "keys"));
-    json_set_text(call->result, "via", via);
-    json_set_integer(call->result, "actionCount", (int64_t)keys->count);
-    json_set_text(call->result, "target", element ? json_text(call->args, "target") : NULL);
-    json_set_handle(call->result, "hwnd", typist->real ? typist->window : receiver);
-    json_set(call->result, "warnings", cJSON_CreateArray());
+    const char *system = keys_system_combination(keys);
     if (typist->real && system)
-        aim_warn(call, call_own(call, text_format("%s acts on the whole system, and not only on the target.", system)));
-    if (!typist->real && json_flag(call->args, "allowSystemKeys"))
-        aim_warn(call, "--allow-system-keys has no effect with --via post-message.");
+        call_warn(call, "%s acts on the whole system, and not only on the target.", system);
+    if (!typist->real && typist->args->allow_system_keys)
+        call_warn(call, "--allow-system-keys has no effect with --via post-message.");
     if (!typist->real && needs_real_input(keys, typist->window))
-        aim_warn(call, "WPF, XAML and Chromium windows ignore posted keys, and most windows ignore a posted Ctrl or "
-                       "Shift. Use --via send-input.");
-    call_note(call, "✅ %s %zu key action(s) via %s", typist->real ? "Sent" : "Posted", keys->count, via);
+        call_warn(call, "WPF, XAML and Chromium windows ignore posted keys, and most windows ignore a posted Ctrl or "
+                        "Shift. Use --via send-input.");
 }
 
-static bool choose_transport(struct typist *typist, const struct keys *keys, const char *via)
+static bool choose_transport(struct typist *typist, const struct keys *keys)
 {
-    struct call *call = typist->call;
-    typist->real = via ? text_equal(via, "send-input") : needs_real_input(keys, typist->window);
+    const struct send_keys_args *args = typist->args;
+    typist->real = args->via ? text_equal(args->via, "send-input") : needs_real_input(keys, typist->window);
     if (typist->real)
-        return keys_check_real(keys, json_flag(call->args, "allowSystemKeys"), &call->error);
-    return keys_check_posted(keys, &call->error);
+        return keys_check_real(keys, args->allow_system_keys, &typist->call->error);
+    return keys_check_posted(keys, &typist->call->error);
 }
 
-static bool send_keys(struct call *call, struct keys *keys)
+static bool send_keys(struct call *call, const struct send_keys_args *args, struct keys *keys,
+                      struct send_keys_result *result)
 {
-    const char *selector = json_text(call->args, "target"), *via = json_text(call->args, "via");
-    struct element *element = selector ? lookup_element(call, selector, PURPOSE_LOOK) : NULL;
-    struct typist typist = {call, GetAncestor(element ? element->window : call->target.window, GA_ROOT)};
-    if (selector && !element)
-        return false;
+    struct element *element = call->element;
+    struct typist typist = {call, args, GetAncestor(element ? element->window : call->target.window, GA_ROOT)};
     if (!typist.window)
         return error_set(&call->error, ERR_FOREGROUND_NOT_TARGET, "PID %lu has no window to type into.",
                          call->target.process.pid);
 
     typist.keyboard = keyboard_of(typist.window);
-    if (!keyboard_resolve(&typist.keyboard, keys, &call->error) || !choose_transport(&typist, keys, via))
+    if (!keyboard_resolve(&typist.keyboard, keys, &call->error) || !choose_transport(&typist, keys))
         return false;
     if (!prepare_window(&typist, element) || !aim_commit(call))
         return false;
     if (element && !focus_element(call, element))
         return false;
     /* Only an active window has a focused child, and that child may be of another toolkit. */
-    if (!typist.real && !choose_transport(&typist, keys, via))
+    if (!typist.real && !choose_transport(&typist, keys))
         return false;
 
     HWND receiver = keyboard_focus(typist.window);
@@ -178,17 +169,28 @@ static bool send_keys(struct call *call, struct keys *keys)
         aim_await_dispatcher(typist.window);
         aim_settle(typist.window);
     }
-    report(&typist, keys, element, receiver);
+    warn_of_doubts(&typist, keys);
+    *result = (struct send_keys_result){.keys = args->keys,
+                                        .via = typist.real ? "send-input" : "post-message",
+                                        .action_count = (int)keys->count,
+                                        .target = args->common.selector,
+                                        .hwnd = typist.real ? typist.window : receiver};
     return true;
 }
 
-bool handle_send_keys(struct call *call)
+bool handle_send_keys(struct call *call, const struct send_keys_args *args, struct send_keys_result *result)
 {
     struct keys keys;
-    if (!call_enter_desktop(call) ||
-        !keys_parse(json_text(call->args, "keys"), json_flag(call->args, "verbatim"), &keys, &call->error))
+    if (!keys_parse(args->keys, args->verbatim, &keys, &call->error))
         return false;
-    bool sent = send_keys(call, &keys);
+    bool sent = send_keys(call, args, &keys, result);
     keys_free(&keys);
     return sent;
+}
+
+void show_send_keys(const struct send_keys_args *args, const struct send_keys_result *result, struct lines *out)
+{
+    (void)args;
+    lines_note(out, "✅ %s %d key action(s) via %s", text_equal(result->via, "send-input") ? "Sent" : "Posted",
+               result->action_count, result->via);
 }

@@ -5,18 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-void baseline_free(struct baseline *baseline)
-{
-    free(baseline->key);
-    free(baseline->view);
-    free(baseline->tree);
-}
-
 static void evict(struct baselines *baselines, size_t at)
 {
-    baselines->bytes -= baselines->items[at].size;
-    baseline_free(&baselines->items[at]);
-    memmove(&baselines->items[at], &baselines->items[at + 1], (--baselines->count - at) * sizeof(struct baseline));
+    baselines->bytes -= baselines->items[at].view->arena.bytes;
+    free(baselines->items[at].key);
+    view_release(baselines->items[at].view);
+    baselines->count--;
+    memmove(&baselines->items[at], &baselines->items[at + 1], (baselines->count - at) * sizeof(struct baseline));
 }
 
 static size_t find(const struct baselines *baselines, const char *key)
@@ -27,31 +22,29 @@ static size_t find(const struct baselines *baselines, const char *key)
     return at;
 }
 
-void baselines_put(struct baselines *baselines, struct baseline baseline)
+void baselines_put(struct baselines *baselines, const char *key, struct view *view)
 {
     AcquireSRWLockExclusive(&baselines->lock);
-    size_t old = find(baselines, baseline.key);
+    size_t old = find(baselines, key);
     if (old < baselines->count)
         evict(baselines, old);
     while (baselines->count == BASELINE_LIMIT ||
-           (baselines->count && baselines->bytes + baseline.size > BASELINE_MAX_BYTES))
+           (baselines->count && baselines->bytes + view->arena.bytes > BASELINE_MAX_BYTES))
         evict(baselines, 0);
-    baselines->items[baselines->count++] = baseline;
-    baselines->bytes += baseline.size;
+    baselines->items[baselines->count++] = (struct baseline){text_copy(key), view_retain(view)};
+    baselines->bytes += view->arena.bytes;
     ReleaseSRWLockExclusive(&baselines->lock);
 }
 
-struct baseline baselines_get(struct baselines *baselines, const char *key)
+struct view *baselines_get(struct baselines *baselines, const char *key)
 {
-    struct baseline copy = {0};
+    struct view *view = NULL;
     AcquireSRWLockShared(&baselines->lock);
     size_t at = find(baselines, key);
-    if (at < baselines->count) {
-        const struct baseline *kept = &baselines->items[at];
-        copy = (struct baseline){text_copy(key), text_copy(kept->view), text_copy(kept->tree), kept->size};
-    }
+    if (at < baselines->count)
+        view = view_retain(baselines->items[at].view);
     ReleaseSRWLockShared(&baselines->lock);
-    return copy;
+    return view;
 }
 
 void baselines_free(struct baselines *baselines)

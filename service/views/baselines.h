@@ -1,7 +1,7 @@
 /* The tree that each owner last saw of each window, for --diff. It lives only in this worker's memory. */
 #pragma once
 
-#include <windows.h>
+#include "service/views/view.h"
 
 enum {
     BASELINE_LIMIT = 128,
@@ -9,10 +9,8 @@ enum {
 };
 
 struct baseline {
-    char *key;  /* the owner and the window */
-    char *view; /* JSON: the options that it was taken with */
-    char *tree; /* JSON: the flat list */
-    size_t size;
+    char *key; /* the owner and the window */
+    struct view *view;
 };
 
 /* Starts zeroed. */
@@ -22,10 +20,9 @@ struct baselines {
     size_t count, bytes;
 };
 
-/* Takes the baseline's texts, and evicts the oldest to make room. */
-void baselines_put(struct baselines *baselines, struct baseline baseline);
+/* Retains the view, and evicts the oldest to make room. */
+void baselines_put(struct baselines *baselines, const char *key, struct view *view);
 
-/* Copies for the caller to free; all NULL if there is none. */
-struct baseline baselines_get(struct baselines *baselines, const char *key);
-void baseline_free(struct baseline *baseline);
+/* For the caller to release. NULL if there is none. */
+struct view *baselines_get(struct baselines *baselines, const char *key);
 void baselines_free(struct baselines *baselines);

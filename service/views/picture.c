@@ -37,14 +37,13 @@ bool picture_restore(struct call *call, HWND window)
     return restored;
 }
 
-bool picture_prepare(struct call *call)
+bool picture_prepare(struct call *call, bool to_front)
 {
     HWND window = call->target.window;
     if (!window) {
         error_set(&call->error, ERR_CAPTURE_UNAVAILABLE, "Process %lu shows no window.", call->target.process.pid);
         return error_hint(&call->error, "Wait for it to open one; 'winapp-ui list-windows' shows what is open.");
     }
-    bool to_front = json_flag(call->args, "focus") || json_flag(call->args, "captureScreen");
     return target_check(&call->target, &call->error) && picture_restore(call, window) &&
            (!to_front || activate(call, window));
 }
@@ -60,13 +59,13 @@ static bool open_screen(struct call *call, struct source *source, HWND window)
     return opened;
 }
 
-bool picture_open(struct call *call, struct source *source, HWND window, bool may_activate)
+bool picture_open(struct call *call, struct source *source, HWND window, enum picture_way way)
 {
-    if (json_flag(call->args, "captureScreen"))
+    if (way == PICTURE_FROM_SCREEN)
         return open_screen(call, source, window);
     if (source_open(source, window, source_window_mode(), call->cancel_event, &call->error))
         return true;
-    if (!source->unpainted || !may_activate || foreground_holds(window))
+    if (!source->unpainted || way == PICTURE_AS_IT_IS || foreground_holds(window))
         return false;
     struct error unpainted = call->error;
     source_close(source);
@@ -95,7 +94,7 @@ bool picture_find_element(struct call *call, const struct source *source, struct
               element_selector(element),
               bounds.width > 0 && bounds.height > 0 ? "lies outside its window" : "has no area");
     error_hint(&call->error, "Use scroll-into-view, or capture the whole window.");
-    return error_selector(&call->error, json_text_or(call->args, "selector", element_selector(element)));
+    return error_selector(&call->error, call->args->selector ? call->args->selector : element_selector(element));
 }
 
 cJSON *picture_about(const char *kind)

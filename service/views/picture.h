@@ -4,15 +4,19 @@
 #include "service/capture/source.h"
 #include "service/worker/call.h"
 
-/* Fails unless the target has a window. Restores it if need be, and activates it for --focus and --capture-screen. */
-bool picture_prepare(struct call *call);
+/* Fails unless the target has a window. Restores it if need be. */
+bool picture_prepare(struct call *call, bool to_front);
 
 /* Restores a minimized window, which needs a turn. */
 bool picture_restore(struct call *call, HWND window);
 
-/* source_open() in the call's mode. If the window has not painted, `may_activate` brings it forward for one more try.
- */
-bool picture_open(struct call *call, struct source *source, HWND window, bool may_activate);
+enum picture_way {
+    PICTURE_AS_IT_IS,
+    PICTURE_MAY_ACTIVATE, /* if the window has not painted, it is brought forward for one more try */
+    PICTURE_FROM_SCREEN
+};
+
+bool picture_open(struct call *call, struct source *source, HWND window, enum picture_way way);
 
 /* The window to capture for an element: the popup that holds it, or the target's. */
 HWND picture_window_of(struct call *call, struct element *element);

@@ -12,7 +12,6 @@
 #include "service/elements/describe.h"
 #include "service/elements/walk.h"
 #include "service/finding/reader.h"
-#include "service/worker/worker.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,35 +71,31 @@ void snapshots_clear(struct snapshots *snapshots)
     shelve(snapshots, NULL, 0);
 }
 
-cJSON *snapshot_describe_target(const struct target *target)
+const struct snapshot_target *snapshot_describe_target(struct arena *arena, const struct target *target)
 {
-    char started[CLOCK_TEXT_SIZE], generation[17];
-    char *title = window_title(target->window);
+    char started[CLOCK_TEXT_SIZE];
     clock_format(clock_from_file_time(target->process.started), started);
+    struct snapshot_target *described = arena_new(arena, 1, sizeof *described);
+    described->hwnd = target->window;
+    described->pid = target->process.pid;
+    described->process_start_time_utc = arena_text(arena, started);
+    described->title = arena_adopt(arena, window_title(target->window));
     /* A window that outranks us carries no mark, and can be told apart only by its process. */
-    snprintf(generation, sizeof generation, "%016llx",
-             (unsigned long long)(target->generation ^ target->process.started));
-    cJSON *json = cJSON_CreateObject();
-    json_set_handle(json, "hwnd", target->window);
-    json_set_integer(json, "pid", target->process.pid);
-    json_set_text(json, "processStartTimeUtc", started);
-    json_set_text(json, "title", title);
-    json_set_text(json, "windowGeneration", generation);
-    free(title);
-    return json;
+    described->window_generation =
+        arena_format(arena, "%016llx", (unsigned long long)(target->generation ^ target->process.started));
+    return described;
 }
 
-static void set_bounded_text(cJSON *json, const char *name, const char *text, size_t limit)
+static const char *bounded_text(struct arena *arena, const char *text, size_t limit, bool *cut)
 {
     const char *end = text;
-    while (*end && limit--)
+    for (size_t kept = 0; *end && kept < limit; kept++)
         text_next(&end);
-    json_set_text(json, name, "");
-    if (describe_set_cut_text(json, name, text, (size_t)(end - text)))
-        json_set_flag(json, "textTruncated", true);
+    *cut |= *end != '\0';
+    return arena_format(arena, "%.*s", (int)(end - text), text);
 }
 
-static cJSON *describe_node(const struct node *node)
+static struct snapshot_node describe_node(struct arena *arena, const struct node *node)
 {
     static const struct {
         enum pattern pattern;
@@ -112,23 +107,21 @@ static cJSON *describe_node(const struct node *node)
     const struct element *element = node->element;
     const RECT *at = &element->bounds;
     const int bounds[] = {at->left, at->top, at->right - at->left, at->bottom - at->top};
-    cJSON *json = cJSON_CreateObject();
-    json_set_text(json, "token", node->token);
-    json_set_text(json, "controlType", control_type(element->type)->name);
-    set_bounded_text(json, "name", element->name, SNAPSHOT_MAX_TEXT);
-    set_bounded_text(json, "automationId", element->automation_id, SNAPSHOT_MAX_ID);
-    set_bounded_text(json, "className", element->class_name, SNAPSHOT_MAX_ID);
-    json_set_flag(json, "isEnabled", element->enabled);
-    json_set_flag(json, "isOffscreen", element->offscreen);
-    json_set(json, "bounds", cJSON_CreateIntArray(bounds, COUNT_OF(bounds)));
-    cJSON *names = json_set(json, "patterns", cJSON_CreateArray());
+    struct snapshot_node shown = {.control_type = control_type(element->type)->name,
+                                  .is_enabled = element->enabled,
+                                  .is_offscreen = element->offscreen,
+                                  .depth = element->depth};
+    shown.token = arena_text(arena, node->token);
+    shown.name = bounded_text(arena, element->name, SNAPSHOT_MAX_TEXT, &shown.text_truncated);
+    shown.automation_id = bounded_text(arena, element->automation_id, SNAPSHOT_MAX_ID, &shown.text_truncated);
+    shown.class_name = bounded_text(arena, element->class_name, SNAPSHOT_MAX_ID, &shown.text_truncated);
+    shown.bounds = (struct integers){arena_copy(arena, bounds, sizeof bounds), COUNT_OF(bounds)};
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (element->patterns & patterns[i].pattern)
-            cJSON_AddItemToArray(names, cJSON_CreateString(patterns[i].name));
+            texts_add(arena, &shown.patterns, patterns[i].name);
     if (element->patterns & PATTERN_VALUE)
-        set_bounded_text(json, "value", describe_masked_value(element), SNAPSHOT_MAX_TEXT);
-    json_set_integer(json, "depth", element->depth);
-    return json;
+        shown.value = bounded_text(arena, describe_masked_value(element), SNAPSHOT_MAX_TEXT, &shown.text_truncated);
+    return shown;
 }
 
 static void random_hex(char *text, size_t digits)
@@ -164,22 +157,20 @@ static bool retain_nodes(struct call *call, struct snapshot *snapshot, const str
     return true;
 }
 
-static void report(struct call *call, const struct snapshot *snapshot, enum walk_cut cut, int64_t began)
+static struct snapshot_tree *describe_tree(struct arena *arena, const struct snapshot *snapshot, enum walk_cut cut)
 {
-    json_set_text(call->result, "snapshotId", snapshot->id);
-    json_set(call->result, "target", snapshot_describe_target(&snapshot->target));
-    cJSON *tree = json_set(call->result, "tree", cJSON_CreateObject());
-    json_set_text(tree, "rootToken", snapshot->nodes[0].token);
-    json_set_integer(tree, "nodeCount", (int64_t)snapshot->count);
-    json_set_flag(tree, "truncated", cut != WALK_WHOLE);
-    json_set_text(tree, "truncatedBy", walk_cut_name(cut));
-    json_set_integer(tree, "elapsedMs", clock_now() - began);
-    cJSON *nodes = json_set(tree, "nodes", cJSON_CreateArray());
+    struct snapshot_node *nodes = arena_new(arena, snapshot->count, sizeof *nodes);
     for (size_t i = 0; i < snapshot->count; i++)
-        cJSON_AddItemToArray(nodes, describe_node(&snapshot->nodes[i]));
+        nodes[i] = describe_node(arena, &snapshot->nodes[i]);
+    struct snapshot_tree tree = {.root_token = nodes->token,
+                                 .node_count = (int)snapshot->count,
+                                 .truncated = cut != WALK_WHOLE,
+                                 .truncated_by = walk_cut_name(cut),
+                                 .nodes = {nodes, snapshot->count}};
+    return arena_copy(arena, &tree, sizeof tree);
 }
 
-bool snapshot_take(struct call *call)
+bool snapshot_take(struct call *call, struct snapshot_result *result)
 {
     int64_t began = clock_now();
     struct element *root = reader_root(call, call->target.window);
@@ -204,11 +195,15 @@ bool snapshot_take(struct call *call)
     }
 
     /* The broker routes `act` by the number in front, which is this worker's generation. */
-    int length = snprintf(snapshot->id, ID_SIZE, "%lld-", (long long)json_integer(call->request, "generation"));
+    int length = snprintf(snapshot->id, ID_SIZE, "%lld-", call->envelope.generation);
     random_hex(snapshot->id + length, 32);
     snapshot->expires = clock_now() + SNAPSHOT_LIFETIME_MS;
-    report(call, snapshot, walk.cut, began);
-    shelve(&call->worker->snapshots, snapshot, SNAPSHOT_LIMIT);
+    struct snapshot_tree *tree = describe_tree(&call->arena, snapshot, walk.cut);
+    tree->elapsed_ms = clock_now() - began;
+    result->snapshot_id = arena_text(&call->arena, snapshot->id);
+    result->target = snapshot_describe_target(&call->arena, &snapshot->target);
+    result->tree = tree;
+    shelve(call->snapshots, snapshot, SNAPSHOT_LIMIT);
     return true;
 }
 
@@ -238,7 +233,7 @@ static bool spend(struct snapshots *snapshots, const char *id)
 /* Copies out what a claim needs, so that the lock is never held across a call into the application. */
 static bool borrow(struct call *call, const char *id, const char *token, struct node *root, struct node *wanted)
 {
-    struct snapshots *snapshots = &call->worker->snapshots;
+    struct snapshots *snapshots = call->snapshots;
     AcquireSRWLockShared(&snapshots->lock);
     const struct snapshot *snapshot = *link_to(snapshots, id);
     struct provider *provider = snapshot ? reader_provider(call, snapshot->provider.ops->name) : NULL;
@@ -283,7 +278,7 @@ static enum claim deny(struct call *call, enum claim claim)
 
 enum claim snapshot_claim(struct call *call, const char *id, const char *token, struct element **element)
 {
-    struct snapshots *snapshots = &call->worker->snapshots;
+    struct snapshots *snapshots = call->snapshots;
     struct node root = {""}, wanted = {""};
     shelve(snapshots, NULL, SNAPSHOT_LIMIT);
     if (!borrow(call, id, token, &root, &wanted))
@@ -333,7 +328,7 @@ enum outcome snapshot_act(struct call *call, struct element *element, const char
     else if (element->patterns & (PATTERN_SELECTION_ITEM | PATTERN_TOGGLE))
         request.action = element->patterns & PATTERN_SELECTION_ITEM ? ACTION_SELECT : ACTION_TOGGLE;
     /* The standalone helper promises to leave the foreground alone. */
-    struct person person = {.call = call, .in_background = !call->worker->for_broker};
+    struct person person = {.call = call, .in_background = !call->for_broker};
     enum outcome outcome = text ? filling_set(&person, element, text) : pressing_do(&person, element, request.action);
 
     *detail = outcome == OUTCOME_VERIFIED || request.action == ACTION_INVOKE ? verifications[request.action]

@@ -1,6 +1,7 @@
 /* One-use observations. A token stands for a retained element, and nothing is ever matched again by name or index. */
 #pragma once
 
+#include "common/verbs/snapshots.h"
 #include "service/worker/call.h"
 
 struct snapshot;
@@ -11,8 +12,8 @@ struct snapshots {
     struct snapshot *newest;
 };
 
-/* Observes call->target. Sets snapshotId, target and tree in call->result, and streams nothing. */
-bool snapshot_take(struct call *call);
+/* Observes call->target. */
+bool snapshot_take(struct call *call, struct snapshot_result *result);
 
 enum claim {
     CLAIM_GRANTED,
@@ -28,7 +29,6 @@ enum claim snapshot_claim(struct call *call, const char *id, const char *token, 
 /* Sets `text`, or clicks if that is NULL, and checks the target again. `detail` is the verification, or the reason. */
 enum outcome snapshot_act(struct call *call, struct element *element, const char *text, const char **detail);
 
-/* pid, processStartTimeUtc, windowGeneration and the rest. */
-cJSON *snapshot_describe_target(const struct target *target);
+const struct snapshot_target *snapshot_describe_target(struct arena *arena, const struct target *target);
 
 void snapshots_clear(struct snapshots *snapshots);

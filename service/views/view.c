@@ -2,9 +2,9 @@
 
 #include "common/base/memory.h"
 #include "common/base/text.h"
-#include "service/elements/describe.h"
 #include "service/finding/promotion.h"
 #include "service/finding/reader.h"
+#include "service/views/shown_element.h"
 
 #include <stdlib.h>
 
@@ -14,86 +14,122 @@ enum {
     DEFAULT_MAX_ELEMENTS = 20000
 };
 
-void view_free(struct view *view)
+struct view_options view_usual_options(bool interactive)
 {
-    cJSON_Delete(view->windows);
-    cJSON_Delete(view->elements);
-    *view = (struct view){0};
+    return (struct view_options){.depth = interactive ? INTERACTIVE_DEPTH : DEFAULT_DEPTH,
+                                 .max_elements = DEFAULT_MAX_ELEMENTS,
+                                 .interactive = interactive};
 }
 
-static bool is_shown(const cJSON *args, const struct element *element)
+bool view_options_equal(const struct view_options *a, const struct view_options *b)
 {
-    if ((json_flag(args, "hideDisabled") && !element->enabled) ||
-        (json_flag(args, "hideOffscreen") && element->offscreen))
+    return text_equal(a->selector, b->selector) && text_equal(a->filters.provider, b->filters.provider) &&
+           text_equal(a->filters.root, b->filters.root) && text_equal(a->filters.type, b->filters.type) &&
+           text_equal(a->filters.class_name, b->filters.class_name) && a->filters.raw == b->filters.raw &&
+           a->depth == b->depth && a->max_elements == b->max_elements && a->interactive == b->interactive &&
+           a->hide_disabled == b->hide_disabled && a->hide_offscreen == b->hide_offscreen;
+}
+
+static struct view *view_new(const struct view_options *options)
+{
+    struct view *view = memory_new(1, sizeof *view);
+    *view = (struct view){.references = 1, .options = *options};
+    const char **texts[] = {&view->options.selector, &view->options.filters.provider, &view->options.filters.root,
+                            &view->options.filters.type, &view->options.filters.class_name};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = arena_text(&view->arena, *texts[i]);
+    return view;
+}
+
+struct view *view_retain(struct view *view)
+{
+    InterlockedIncrement(&view->references);
+    return view;
+}
+
+void view_release(void *object)
+{
+    struct view *view = object;
+    if (InterlockedDecrement(&view->references))
+        return;
+    free(view->windows.items);
+    free(view->elements.items);
+    arena_free(&view->arena);
+    free(view);
+}
+
+static bool is_shown(const struct view_options *options, const struct element *element)
+{
+    if ((options->hide_disabled && !element->enabled) || (options->hide_offscreen && element->offscreen))
         return false;
-    return !json_flag(args, "interactive") || element_interactive(element) || element->has_more;
+    return !options->interactive || element_interactive(element) || element->has_more;
 }
 
 /* The types of the ancestors that were dropped since the last one that is shown. */
-static cJSON *dropped_path(const cJSON *args, const struct element *element)
+static struct texts dropped_path(struct view *view, const struct element *element)
 {
-    cJSON *path = NULL;
-    for (const struct element *child = element; child->depth > 0 && !is_shown(args, child->parent);
-         child = child->parent) {
-        if (!path)
-            path = cJSON_CreateArray();
-        cJSON_InsertItemInArray(path, 0, cJSON_CreateString(control_type(child->parent->type)->name));
+    struct texts path = {0};
+    for (const struct element *child = element; child->depth > 0 && !is_shown(&view->options, child->parent);
+         child = child->parent)
+        path.count++;
+    if (path.count)
+        path.items = (const char **)arena_new(&view->arena, path.count, sizeof *path.items);
+    for (size_t i = path.count; i > 0; i--) {
+        element = element->parent;
+        path.items[i - 1] = control_type(element->type)->name;
     }
     return path;
 }
 
-static int shown_depth(const cJSON *args, const struct element *element)
+static int shown_depth(const struct view_options *options, const struct element *element)
 {
+    if (!options->interactive && !options->hide_disabled && !options->hide_offscreen)
+        return element->depth;
     int depth = 0;
     for (; element->depth > 0; element = element->parent)
-        depth += is_shown(args, element->parent);
+        depth += is_shown(options, element->parent);
     return depth;
 }
 
-static cJSON *describe_window(struct call *call, HWND window, int count)
+static struct inspected_window describe_window(struct call *call, struct view *view, HWND window)
 {
-    cJSON *json = cJSON_CreateObject();
-    json_set_handle(json, "hwnd", window);
-    json_set_filled(json, "title", call_own(call, window_title(window)));
-    json_set_text(json, "className", call_own(call, window_class(window)));
-    window_describe_dpi(window, json);
-    if (IsIconic(window)) {
-        json_set_flag(json, "isMinimized", true);
+    struct inspected_window described = {.hwnd = window,
+                                         .is_minimized = IsIconic(window),
+                                         .label = window_label(window),
+                                         .owner = GetWindow(window, GW_OWNER)};
+    described.title = arena_adopt(&view->arena, window_title(window));
+    described.class_name = arena_adopt(&view->arena, window_class(window));
+    described.dpi = window_read_dpi(window, &view->arena, &described.dpi_error);
+    if (described.is_minimized)
         call_warn(call, "HWND %lu is minimized, so its elements have no place on screen. 'focus' restores it.",
                   HandleToULong(window));
-    }
-    json_set_integer(json, "elementCount", count);
-    json_set(json, "elements", cJSON_CreateArray());
-    return json;
+    return described;
 }
 
 static bool add_window(struct call *call, struct view *view, HWND window, const struct element_list *elements)
 {
-    const cJSON *args = call->args;
-    bool filtered =
-        json_flag(args, "interactive") || json_flag(args, "hideDisabled") || json_flag(args, "hideOffscreen");
-    int index = cJSON_GetArraySize(view->windows), count = 0;
+    struct shown_element_list *shown = &view->elements;
+    size_t before = shown->count;
+    shown->items = memory_resize(shown->items, before + elements->count + 1, sizeof *shown->items);
+    view->arena.bytes += elements->count * sizeof *shown->items;
     for (size_t i = 0; i < elements->count; i++) {
         struct element *element = elements->items[i];
         if (!element_read_state(element, &call->error) && call->error.code != ERR_STALE_ELEMENT)
             return false;
-        if (!is_shown(args, element))
+        if (!is_shown(&view->options, element))
             continue;
-        cJSON *item = describe_element(element);
-        if (json_flag(args, "interactive")) {
-            json_set(item, "ancestorPath", dropped_path(args, element));
-            json_set(item, "isInvokable", json_take(item, "isInvokable")); /* it follows the path */
-        }
-        if (element->has_more)
-            json_set_flag(item, "hasMoreChildren", true);
-        json_set_integer(item, "window", index);
-        json_set_integer(item, "depth", filtered ? shown_depth(args, element) : element->depth);
-        if (filtered)
-            json_set_integer(item, "indent", element->depth);
-        cJSON_AddItemToArray(view->elements, item);
-        count++;
+        struct shown_element *item = &shown->items[shown->count++];
+        *item = shown_element_of(&view->arena, element);
+        if (view->options.interactive)
+            item->ancestor_path = dropped_path(view, element);
+        item->has_more_children = element->has_more;
+        item->window = some((long long)view->windows.count);
+        item->depth = some(shown_depth(&view->options, element));
+        item->indent = element->depth;
     }
-    cJSON_AddItemToArray(view->windows, describe_window(call, window, count));
+    view->windows.items = memory_resize(view->windows.items, view->windows.count + 1, sizeof *view->windows.items);
+    view->windows.items[view->windows.count] = describe_window(call, view, window);
+    view->windows.items[view->windows.count++].element_count = (int)(shown->count - before);
     return true;
 }
 
@@ -117,20 +153,19 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
                       struct window_list *seen)
 {
     struct element_list elements = {0};
-    int64_t limit =
-        json_has(call->args, "maxElements") ? json_integer(call->args, "maxElements") : DEFAULT_MAX_ELEMENTS;
+    const struct view_options *options = &view->options;
     struct walk walk = search_walk(call);
-    walk.max_depth = min(view->depth, WALK_MAX_DEPTH);
-    walk.max_elements = (size_t)limit;
+    walk.max_depth = min(options->depth, WALK_MAX_DEPTH);
+    walk.max_elements = (size_t)options->max_elements;
     walk.with_state = true;
-    walk.depth_was_chosen = view->depth <= WALK_MAX_DEPTH;
-    if (start->raw != json_flag(call->args, "raw") || start->children_read) {
+    walk.depth_was_chosen = options->depth <= WALK_MAX_DEPTH;
+    if (start->raw != options->filters.raw || start->children_read) {
         struct element *parent = start->parent;
         start = reader_keep(call, element_copy(start, start->provider));
         start->parent = parent;
-        start->raw = json_flag(call->args, "raw");
+        start->raw = options->filters.raw;
     }
-    bool ancestors = selected && json_flag(call->args, "ancestors");
+    bool ancestors = selected && options->ancestors;
     bool read = ancestors ? read_ancestors(call, start, &elements)
                           : walk_run(&walk, start, walk_collect, &elements, &call->error);
     view->cut = max(view->cut, walk.cut);
@@ -159,109 +194,37 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
     return read;
 }
 
-bool view_read(struct call *call, struct view *view)
+static bool read_other_windows(struct call *call, struct view *view, struct window_list *seen)
 {
-    const cJSON *args = call->args;
-    int usual_depth = json_flag(args, "interactive") ? INTERACTIVE_DEPTH : DEFAULT_DEPTH;
-    *view = (struct view){json_has(args, "depth") ? json_int(args, "depth") : usual_depth, cJSON_CreateArray(),
-                          cJSON_CreateArray()};
-    bool selected = lookup_wanted(call) || json_has(args, "root");
-    struct element *start =
-        selected ? lookup_first(call, json_text(args, "selector")) : reader_root(call, call->target.window);
-    struct window_list seen = {0}, others = {0};
-    bool read = start && read_tree(call, view, start, selected, &seen);
-    if (read && !selected && !call->target.is_explicit)
-        others = windows_beside(call->target.window, call->target.process.pid);
+    struct window_list others = windows_beside(call->target.window, call->target.process.pid);
+    bool read = true;
     for (size_t i = 0; read && i < others.count; i++) {
-        if (window_list_has(&seen, others.items[i]))
+        if (window_list_has(seen, others.items[i]))
             continue;
         struct element *root = reader_root(call, others.items[i]);
-        read = (root && read_tree(call, view, root, false, &seen)) || call->error.code == ERR_STALE_ELEMENT;
+        if (!root || !read_tree(call, view, root, false, seen))
+            read = call->error.code == ERR_STALE_ELEMENT;
     }
-    window_list_free(&seen);
     window_list_free(&others);
-    if (read && !view->windows->child->next)
-        json_remove(view->windows->child, "className");
     return read;
 }
 
-static void print_window_heading(struct call *call, const cJSON *json)
+struct view *view_read(struct call *call, const struct view_options *options)
 {
-    HWND window = json_handle(json, "hwnd"), owner = GetWindow(window, GW_OWNER);
-    call_print(call, "%s", "");
-    call_print(call, "--- HWND %lu: \"%s\" (%s, %s%s) ---", HandleToULong(window),
-               call_one_line(call, json_text_or(json, "title", "")), window_label(window),
-               call_one_line(call, json_text(json, "className")),
-               owner ? call_own(call, text_format(", owner: HWND %lu", HandleToULong(owner))) : "");
-}
-
-static void print_breadcrumb(struct call *call, const cJSON *path, const cJSON *last_path, int indent)
-{
-    if (!path || cJSON_Compare(path, last_path, true))
-        return;
-    struct buffer line = {0};
-    const cJSON *type;
-    cJSON_ArrayForEach (type, path)
-        buffer_printf(&line, "%s%s", line.size ? " > " : "", type->valuestring);
-    call_print(call, "%*s%s", 2 * (indent - cJSON_GetArraySize(path)), "", line.data);
-    buffer_free(&line);
-}
-
-static void print_footer(struct call *call, const struct view *view, const char *sample, int cut_count)
-{
-    call_print(call, "%s", "");
-    call_print(call,
-               "Found %d elements (--depth %d). Use the first token as selector, e.g.: winapp-ui invoke %s -a <app>",
-               cJSON_GetArraySize(view->elements), view->depth, sample ? call_one_line(call, sample) : "<selector>");
-    if (cut_count)
-        call_print(call, "%d element(s) have hidden children (+more) - re-run with --depth %d to expand.", cut_count,
-                   min(view->depth, WALK_MAX_DEPTH) + 4);
-    if (view->windows->child->next)
-        call_print(call, "Use -w <HWND> to target one window.");
-    if (!json_flag(call->args, "interactive"))
-        call_print(call, "Use -i to only show interactive elements.");
-}
-
-static void print_view(struct call *call, const struct view *view)
-{
-    struct buffer line = {0};
-    const cJSON *element, *last_path = NULL;
-    const char *sample = NULL;
-    int window = -1;
-    int cut_count = 0;
-    cJSON_ArrayForEach (element, view->elements) {
-        int indent = json_int(element, json_has(element, "indent") ? "indent" : "depth");
-        if (view->windows->child->next && json_int(element, "window") != window) {
-            window = json_int(element, "window");
-            print_window_heading(call, cJSON_GetArrayItem(view->windows, window));
-        }
-        print_breadcrumb(call, json_get(element, "ancestorPath"), last_path, indent);
-        last_path = json_get(element, "ancestorPath");
-        buffer_clear(&line);
-        describe_line(&line, element, false);
-        call_print(call, "%*s%s%s%s", 2 * indent, "", line.data, json_flag(element, "isEnabled") ? "" : " [disabled]",
-                   json_flag(element, "isOffscreen") ? " [offscreen]" : "");
-        if (json_flag(element, "hasMoreChildren")) {
-            call_print(call, "%*s+more", 2 * (indent + 1), "");
-            cut_count += indent >= view->depth;
-        }
-        if (!sample && (json_flag(element, "isInvokable") ||
-                        control_type(control_type_from_name(json_text(element, "type")))->interactive))
-            sample = json_text(element, "selector");
-    }
-    print_footer(call, view, sample ? sample : json_text(view->elements->child, "selector"), cut_count);
-    buffer_free(&line);
-}
-
-void view_report(struct call *call, struct view *view)
-{
-    if (call->wants_text)
-        print_view(call, view);
-    json_set(call->result, "windows", view->windows);
-    view->windows = NULL;
-    while (call->wants_json && view->elements->child) {
-        cJSON *element = cJSON_DetachItemViaPointer(view->elements, view->elements->child);
-        json_remove(element, "indent");
-        call_add_item(call, "elements", element);
-    }
+    struct view *view = view_new(options);
+    arena_hold(&call->arena, view, view_release);
+    const struct filters *filters = &options->filters;
+    call->filters = *filters;
+    bool selected = !text_blank(options->selector) || filters->type || filters->class_name || filters->root;
+    struct element *start = selected ? lookup_first(call, options->selector) : reader_root(call, call->target.window);
+    if (!start)
+        return NULL;
+    struct window_list seen = {0};
+    bool read = read_tree(call, view, start, selected, &seen);
+    if (read && !selected && !call->target.is_explicit)
+        read = read_other_windows(call, view, &seen);
+    window_list_free(&seen);
+    if (view->windows.count == 1)
+        view->windows.items->class_name = NULL;
+    return read ? view : NULL;
 }

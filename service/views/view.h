@@ -1,18 +1,33 @@
 /* What `inspect` shows of a target, as data: its windows, and one flat list of their elements. */
 #pragma once
 
+#include "common/verbs/inspecting.h"
 #include "service/finding/lookup.h"
 
+/* Two views can be compared only if these were the same. */
+struct view_options {
+    const char *selector;
+    struct filters filters;
+    int depth, max_elements;
+    bool ancestors, interactive, hide_disabled, hide_offscreen;
+};
+
+/* It never changes once it has been read, so threads may share it. */
 struct view {
-    int depth;
-    cJSON *windows;
-    cJSON *elements; /* each with its `window` index and its `depth` */
+    volatile LONG references;
+    struct arena arena; /* owns all that follows */
+    struct view_options options;
+    struct inspected_window_list windows;
+    struct shown_element_list elements; /* each with its `window` index and its `depth` */
     enum walk_cut cut;
 };
 
-/* Follows the inspect options in call->args. */
-bool view_read(struct call *call, struct view *view);
+/* What `inspect` shows when it is given no option. */
+struct view_options view_usual_options(bool interactive);
+bool view_options_equal(const struct view_options *a, const struct view_options *b);
 
-/* Prints it, and moves it into the call's result. */
-void view_report(struct call *call, struct view *view);
-void view_free(struct view *view);
+/* NULL on failure. The call holds a reference until it ends. */
+struct view *view_read(struct call *call, const struct view_options *options);
+
+struct view *view_retain(struct view *view);
+void view_release(void *view);

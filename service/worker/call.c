@@ -7,7 +7,6 @@
 #include "common/win/wide.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum phase {
     PHASE_OPEN,
@@ -15,110 +14,42 @@ enum phase {
     PHASE_CANCELLED
 };
 enum {
-    ITEMS_PER_CHUNK = 256,
     FOREGROUND_GRANT_MS = 250
 };
 
-void call_init(struct call *call, const struct verb *verb, cJSON *request, call_sink *sink, void *context)
-{
-    const char *output = json_text(request, "output");
-    *call = (struct call){
-        .verb = verb,
-        .args = json_get(request, "args"),
-        .deadline =
-            clock_now() + (json_has(request, "timeoutMs") ? json_integer(request, "timeoutMs") : REQUEST_DEADLINE_MS),
-        .result = cJSON_CreateObject(),
-        .request = request,
-        .sink = sink,
-        .sink_context = context,
-        .wants_text = text_equal(output, "text") || text_equal(output, "both"),
-        .wants_json = !text_equal(output, "text"),
-    };
-    verb_mode_from_name(json_text(request, "mode"), &call->mode);
-}
-
-void call_set_target(struct call *call, const struct target *target)
-{
-    call->target = *target;
-    if (*target->note)
-        call_note(call, "%s", target->note);
-}
-
 const char *call_own(struct call *call, char *text)
 {
-    buffer_append(&call->owned, (const void *)&text, sizeof text);
-    return text;
+    return arena_adopt(&call->arena, text);
 }
 
 const char *call_one_line(struct call *call, const char *text)
 {
-    struct buffer line = {0};
-    text_add_line(&line, text, SIZE_MAX);
-    return call_own(call, buffer_take(&line));
-}
-
-static void flush_lists(struct call *call)
-{
-    if (call->lists)
-        call->sink(call, "items", call->lists, NULL, 0);
-    call->lists = NULL;
-    call->listed = 0;
-}
-
-void call_add_item(struct call *call, const char *list, cJSON *item)
-{
-    if (!call->lists)
-        call->lists = cJSON_CreateObject();
-    cJSON *items = json_get(call->lists, list);
-    cJSON_AddItemToArray(items ? items : json_set(call->lists, list, cJSON_CreateArray()), item);
-    if (++call->listed == ITEMS_PER_CHUNK)
-        flush_lists(call);
-}
-
-static void add_line(struct call *call, const char *kind, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
-static void add_line(struct call *call, const char *kind, const char *format, va_list arguments)
-{
-    if (!call->wants_text)
-        return;
-    struct buffer text = {0};
-    cJSON *line = cJSON_CreateObject();
-    buffer_vprintf(&text, format, arguments);
-    json_set_text(line, kind, text.data);
-    call_add_item(call, "lines", line);
-    buffer_free(&text);
-}
-
-void call_print(struct call *call, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_line(call, "data", format, arguments);
-    va_end(arguments);
-}
-
-void call_note(struct call *call, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_line(call, "note", format, arguments);
-    va_end(arguments);
+    return arena_one_line(&call->arena, text);
 }
 
 void call_warn(struct call *call, const char *format, ...)
 {
+    struct texts *warnings = &call->remarks.warnings;
+    struct buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_line(call, "warning", format, arguments);
+    buffer_vprintf(&text, format, arguments);
     va_end(arguments);
+    bool is_new = true;
+    for (size_t i = 0; i < warnings->count; i++)
+        is_new &= !text_equal(warnings->items[i], text.data);
+    if (is_new)
+        texts_add(&call->arena, warnings, arena_text(&call->arena, text.data));
+    buffer_free(&text);
 }
 
-void call_complain(struct call *call, const char *format, ...)
+HANDLE call_wake_event(struct call *call)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    add_line(call, "error", format, arguments);
-    va_end(arguments);
-    call->unsuccessful = true;
+    AcquireSRWLockExclusive(&call->lock);
+    if (!call->wake_event)
+        call->wake_event = CreateEventW(NULL, FALSE, FALSE, NULL);
+    ReleaseSRWLockExclusive(&call->lock);
+    return call->wake_event;
 }
 
 void call_send_data(struct call *call, cJSON *about, const void *bytes, size_t size)
@@ -146,6 +77,10 @@ bool call_cancel(struct call *call)
 {
     LONG before = InterlockedCompareExchange(&call->phase, PHASE_CANCELLED, PHASE_OPEN);
     SetEvent(call->cancel_event);
+    AcquireSRWLockShared(&call->lock);
+    if (call->wake_event)
+        SetEvent(call->wake_event);
+    ReleaseSRWLockShared(&call->lock);
     return before != PHASE_COMMITTED;
 }
 
@@ -206,9 +141,15 @@ void call_leave_desktop(struct call *call)
     }
 }
 
+void call_leave_desktop_wholly(struct call *call)
+{
+    while (call->desktop_depth)
+        call_leave_desktop(call);
+}
+
 bool call_require_turn(struct call *call)
 {
-    return call->mode != MODE_OBSERVE ||
+    return call->envelope.granted_mode != MODE_OBSERVE ||
            error_set(&call->error, ERR_NEEDS_EXCLUSIVE, "'%s' needs the desktop to itself.", call->verb->name);
 }
 
@@ -252,7 +193,8 @@ static const cJSON *ask(struct call *call, const char *topic, cJSON *params, uns
     HANDLE waits[] = {call->answer_event, call->cancel_event};
     WaitForMultipleObjects(cancellable ? 2 : 1, waits, FALSE, timeout_ms);
     cJSON_Delete(call->answer);
-    return call->answer = swap_answer(call, 0);
+    call->answer = swap_answer(call, 0);
+    return call->answer;
 }
 
 const cJSON *call_ask(struct call *call, const char *topic, cJSON *params, unsigned long timeout_ms)
@@ -277,8 +219,10 @@ bool call_hold_input(struct call *call, cJSON *held)
     return error_hint(&call->error, "Free some space on the disk that holds the state folder.");
 }
 
-static void settle_outcome(struct call *call, bool succeeded)
+enum outcome call_settle_outcome(struct call *call, bool succeeded)
 {
+    if (!(call->verb->traits & VERB_MUTATES))
+        return OUTCOME_NONE;
     if (succeeded && !call->outcome)
         call->outcome = OUTCOME_DELIVERED;
     if (!succeeded && call->outcome != OUTCOME_REFUSED)
@@ -290,48 +234,19 @@ static void settle_outcome(struct call *call, bool succeeded)
                   call->error.message, call->verb->name);
         error_hint(&call->error, "Look at the application before you try again.");
     }
-    json_set_text(call->result, "outcome", outcome_name(call->outcome));
-}
-
-cJSON *call_conclude(struct call *call, bool succeeded)
-{
-    cJSON *reply = cJSON_CreateObject();
-    if (!succeeded && call->error.code == ERR_TARGET_NOT_RESPONDING && !json_flag(call->request, "wasHung"))
-        json_set_flag(reply, "stuck", true);
-    if (call->verb->traits & VERB_MUTATES)
-        settle_outcome(call, succeeded);
-    if (succeeded) {
-        json_set(reply, "value", call->result);
-        json_set(reply, "lists", call->lists);
-        call->lists = NULL;
-    } else {
-        json_merge(json_set(reply, "error", error_to_json(&call->error)), call->result);
-    }
-    call->result = NULL;
-    if (succeeded && call->unsuccessful)
-        json_set_integer(reply, "exitCode", 1);
-    if (call->retire)
-        json_set_flag(reply, "retire", true);
-    while (call->desktop_depth)
-        call_leave_desktop(call);
-    return reply;
+    return call->outcome;
 }
 
 void call_release(struct call *call)
 {
-    for (size_t at = 0; at < call->owned.size; at += sizeof(char *)) {
-        char *text;
-        memcpy((void *)&text, call->owned.data + at, sizeof text);
-        free(text);
-    }
-    buffer_free(&call->owned);
+    arena_free(&call->arena);
     element_list_free(&call->kept);
     window_list_free(&call->earlier_windows);
     free((void *)call->roots.items);
-    cJSON_Delete(call->lists);
     cJSON_Delete(call->answer);
-    cJSON_Delete(call->result);
-    cJSON_Delete(call->request);
+    CloseHandle(call->cancel_event);
+    if (call->wake_event)
+        CloseHandle(call->wake_event);
     if (call->answer_event)
         CloseHandle(call->answer_event);
 }

@@ -1,68 +1,90 @@
 /* One running command, as its handler sees it. */
 #pragma once
 
-#include "common/base/json.h"
 #include "common/protocol/outcome.h"
-#include "common/verbs/verb.h"
+#include "common/verbs/shared_results.h"
 #include "service/desktop/target.h"
 #include "service/elements/element.h"
 
+struct baselines;
 struct call;
 struct reader;
-struct worker;
+struct snapshots;
 
 /* Where a call's notifications go. Takes `params`. */
 typedef void call_sink(struct call *call, const char *method, cJSON *params, const void *bytes, size_t size);
 
+/* What the broker says about a command, beside its arguments. */
+struct envelope {
+    const char *owner;
+    long long generation; /* of this worker */
+    int64_t began;        /* by clock_now(); an earlier worker may have had the command first */
+    enum verb_mode needed_mode, granted_mode;
+    bool was_hung, in_modal_call;
+    bool wants_text, wants_json;
+};
+
+/* What every lookup of a call keeps to. */
+struct filters {
+    const char *provider, *root, *type, *class_name;
+    bool raw;
+    bool to_act; /* nothing may be guessed, and the element must be within reach */
+};
+
+/* Times by clock_now(). Between the two, call_wake_event() resumes the call at once. */
+struct parking {
+    int64_t not_before, until;
+};
+
 struct call {
     const struct verb *verb;
-    cJSON *args;          /* validated, with the table's defaults filled in */
-    enum verb_mode mode;  /* as granted */
-    struct target target; /* resolved after the wait, for verbs that have VERB_APP */
-    int64_t deadline;     /* by clock_now() */
-    HANDLE cancel_event;  /* manual reset */
+    const struct common_args *args; /* the start of the verb's own struct */
+    struct envelope envelope;
+    struct filters filters;
+    struct target target;    /* resolved after the wait, for verbs that have VERB_APP */
+    struct element *element; /* what the row's kind of target has found, if anything */
+    int64_t deadline;        /* by clock_now() */
+    HANDLE cancel_event;     /* manual reset */
+    struct arena arena;      /* freed when the call ends */
 
-    cJSON *result; /* an object for the handler to fill. On failure its members join the error. */
     struct error error;
+    struct failure failure; /* joins the error */
 
     /* If a handler leaves this alone: delivered on success; on failure, unknown after call_commit(), else refused. */
     enum outcome outcome;
     bool unsuccessful; /* an ordinary result that exits 1, such as an empty search */
     bool retire;       /* a thread is stuck in the application: replace this worker before the turn moves on */
 
-    /* The rest belongs to service/worker/. */
-    struct worker *worker;
-    struct reader *reader; /* of the thread that runs it */
-    cJSON *request;
+    /* To wait without a thread, a handler sets both and returns true. It is called again, with no element in hand. */
+    struct parking parking;
+    void *state;
+
+    /* The rest is not for handlers. */
+    void *result;
+    struct remarks remarks;
+    const char *target_note;
+    bool for_broker;
+    struct snapshots *snapshots;
+    struct baselines *baselines;
     call_sink *sink;
-    void *sink_context;
-    bool wants_text, wants_json;
     volatile LONG phase;
     int desktop_depth;
-    SRWLOCK lock; /* of the next two, which the control thread also writes */
+    SRWLOCK lock; /* of the next three, which the control thread also uses */
     cJSON *arriving_answer;
     int question;
+    HANDLE wake_event;
     HANDLE answer_event;
     cJSON *answer;
-    cJSON *lists;
-    size_t listed;
-    struct buffer owned; /* pointers to free */
     struct window_list earlier_windows;
     bool watches_windows;
+    struct reader *reader; /* lent for as long as the call runs without parking */
     struct provider *provider;
     struct element_list kept, roots;
+    size_t fetched;
 };
 
-/* Returns false with call->error filled. */
-typedef bool call_handler(struct call *call);
-
-/* Lines of the text output: data, information (dropped by --quiet), and warnings (for stderr). */
-void call_print(struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);
-void call_note(struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Adds to the result's `warnings`, once. The text output shows them on standard error. */
 void call_warn(struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* An ordinary result that exits 1, with this line for stderr. */
-void call_complain(struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* An application's text made safe for one line of a terminal. Lives as long as the call. */
 const char *call_one_line(struct call *call, const char *text);
@@ -70,8 +92,8 @@ const char *call_one_line(struct call *call, const char *text);
 /* Frees `text` when the call ends, and returns it. */
 const char *call_own(struct call *call, char *text);
 
-/* Streams one more item of the result's array `list`, which the handler sets to [] to fix its place. Takes `item`. */
-void call_add_item(struct call *call, const char *list, cJSON *item);
+/* An automatic-reset event that resumes the call while it is parked. */
+HANDLE call_wake_event(struct call *call);
 
 /*
  * Call immediately before the first step that changes the application. One atomic flag decides between this and a
@@ -114,13 +136,12 @@ bool call_hold_input(struct call *call, cJSON *held);
 /* Streams bytes (1 MiB at most each time, maybe none) to client/output/output_files.h, with `about` (taken). */
 void call_send_data(struct call *call, cJSON *about, const void *bytes, size_t size);
 
-/* For the code that runs handlers. The call takes `request` and `answer`. */
-void call_init(struct call *call, const struct verb *verb, cJSON *request, call_sink *sink, void *context);
-void call_set_target(struct call *call, const struct target *target);
+/* For the code that runs handlers. The call takes `answer`. */
 void call_take_answer(struct call *call, cJSON *answer);
 bool call_cancel(struct call *call); /* true if that came before the commit */
 bool call_committed(const struct call *call);
+void call_leave_desktop_wholly(struct call *call);
 
-/* Flushes the lists and gives the reply: {"value", ...} or {"error"}, as docs/protocol.md has it. */
-cJSON *call_conclude(struct call *call, bool succeeded);
+/* OUTCOME_NONE for a verb that changes nothing. It may turn the error into outcome_unknown. */
+enum outcome call_settle_outcome(struct call *call, bool succeeded);
 void call_release(struct call *call);

@@ -9,47 +9,68 @@
 #include <stdlib.h>
 
 enum {
-    MAX_VERB_THREADS = 256
+    TICKS_PER_MS = 10000
 };
 
-struct lane_thread {
-    struct lane_thread *next_idle;
+struct lane_ticket {
     struct worker *worker;
-    enum lane_id lane;
-    CONDITION_VARIABLE woken;
-    bool idle;
+    enum lane lane;
 };
+
+static const DWORD most_threads[LANE_COUNT] = {
+    [LANE_VERBS] = 256, [LANE_RESUMED] = 8, [LANE_ELEMENTS] = 1, [LANE_CAPTURE] = 1};
+
+struct worker *jobs_open(HANDLE out, bool for_broker)
+{
+    struct worker *worker = memory_new(1, sizeof *worker);
+    *worker = (struct worker){.out = {out}, .for_broker = for_broker, .references = 1};
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        worker->pools[lane] = CreateThreadpool(NULL);
+        /* Only a lack of memory makes it fail, which ends the process here as it does anywhere. */
+        if (!worker->pools[lane])
+            abort();
+        SetThreadpoolThreadMaximum(worker->pools[lane], most_threads[lane]);
+        InitializeThreadpoolEnvironment(&worker->lanes[lane]);
+        SetThreadpoolCallbackPool(&worker->lanes[lane], worker->pools[lane]);
+        SetThreadpoolCallbackRunsLong(&worker->lanes[lane]);
+    }
+    return worker;
+}
 
 static void notify_broker(struct call *call, const char *method, cJSON *params, const void *bytes, size_t size)
 {
-    struct job *job = call->sink_context;
+    struct job *job = CONTAINING_RECORD(call, struct job, call);
     if (job->lane != LANE_VERBS) {
         cJSON_Delete(params);
         return;
     }
     json_set(params, "id", json_copy(job->id));
-    stream_write_frame(&call->worker->out, rpc_notification(method, params), bytes, size);
+    stream_write_frame(&job->worker->out, rpc_notification(method, params), bytes, size);
 }
 
-struct job *job_new(struct worker *worker, const cJSON *id, const struct verb *verb, cJSON *request)
+struct job *job_new(struct worker *worker, const cJSON *id, enum lane lane, job_function *run, cJSON *params)
 {
     struct job *job = memory_new(1, sizeof *job);
-    call_init(&job->call, verb, request, notify_broker, job);
-    job->call.worker = worker;
-    job->call.cancel_event = CreateEventW(NULL, TRUE, FALSE, NULL);
-    job->id = json_copy(id);
+    *job = (struct job){.worker = worker, .id = json_copy(id), .params = params, .lane = lane, .run = run};
+    job->call = (struct call){.cancel_event = CreateEventW(NULL, TRUE, FALSE, NULL),
+                              .sink = notify_broker,
+                              .for_broker = worker->for_broker,
+                              .snapshots = &worker->snapshots,
+                              .baselines = &worker->baselines};
     return job;
 }
 
 static void job_free(struct job *job)
 {
-    CloseHandle(job->call.cancel_event);
+    if (job->alarm)
+        CloseThreadpoolWait(job->alarm);
     call_release(&job->call);
+    cJSON_Delete(job->params);
     cJSON_Delete(job->id);
     free(job);
 }
 
-struct job *lanes_find(struct worker *worker, const cJSON *id)
+struct job *jobs_find(struct worker *worker, const cJSON *id)
 {
     struct job *job = worker->jobs;
     while (job && id && !cJSON_Compare(job->id, id, true))
@@ -65,146 +86,174 @@ static struct job **link_to(struct worker *worker, const struct job *job)
     return link;
 }
 
-/* With the lock held. NULL once the worker is closing. */
-static struct job *next_job(struct lane_thread *thread)
+/* On a pool thread, since letting go of an element may wait for its application. */
+static void CALLBACK free_worker(PTP_CALLBACK_INSTANCE instance, void *context)
 {
-    struct worker *worker = thread->worker;
-    struct lane *lane = &worker->lanes[thread->lane];
-    while (!worker->closing) {
-        for (struct job *job = worker->jobs; job && !thread->idle; job = job->next) {
-            if (job->lane == thread->lane && !job->running) {
-                job->running = true;
-                lane->queued--;
-                return job;
-            }
-        }
-        if (!thread->idle) {
-            thread->idle = true;
-            thread->next_idle = lane->idle;
-            lane->idle = thread;
-        }
-        SleepConditionVariableSRW(&thread->woken, &worker->lock, INFINITE, 0);
-    }
-    return NULL;
-}
-
-static bool wake_idle_thread(struct lane *lane)
-{
-    struct lane_thread *thread = lane->idle;
-    if (thread) {
-        lane->idle = thread->next_idle;
-        thread->idle = false;
-        WakeConditionVariable(&thread->woken);
-    }
-    return thread != NULL;
-}
-
-/* With the lock held, which it releases. */
-static void leave(struct worker *worker)
-{
-    bool last = --worker->references == 0;
-    ReleaseSRWLockExclusive(&worker->lock);
-    if (!last)
-        return;
-    while (worker->jobs) {
-        struct job *job = worker->jobs;
-        worker->jobs = job->next;
-        job_free(job);
-    }
+    (void)instance;
+    struct worker *worker = context;
+    snapshots_clear(&worker->snapshots);
     baselines_free(&worker->baselines);
+    while (worker->idle_readers) {
+        struct reader *reader = worker->idle_readers;
+        worker->idle_readers = reader->next;
+        reader_free(reader);
+    }
+    if (worker->apartment)
+        CoDecrementMTAUsage(worker->apartment);
+    for (int lane = 0; lane < LANE_COUNT; lane++)
+        CloseThreadpool(worker->pools[lane]);
     CloseHandle(worker->out.stream);
+    SetEvent(worker->gone);
+    CloseHandle(worker->gone);
     free(worker);
 }
 
-static DWORD WINAPI run_lane(void *context)
+static void leave(struct worker *worker)
 {
-    struct lane_thread *thread = context;
-    struct worker *worker = thread->worker;
-    struct reader reader = {0};
-    HRESULT apartment = CoInitializeEx(NULL, COINIT_MULTITHREADED | COINIT_DISABLE_OLE1DDE);
-
     AcquireSRWLockExclusive(&worker->lock);
-    for (struct job *job; (job = next_job(thread)) != NULL;) {
-        ReleaseSRWLockExclusive(&worker->lock);
-        job->call.reader = &reader;
-        cJSON *reply = job->reply(job, job->handler(&job->call));
-
-        AcquireSRWLockExclusive(&worker->lock);
-        *link_to(worker, job) = job->next;
-        ReleaseSRWLockExclusive(&worker->lock);
-        stream_write_frame(&worker->out, reply, NULL, 0);
-        job_free(job);
-        AcquireSRWLockExclusive(&worker->lock);
-    }
+    int left = --worker->references;
     ReleaseSRWLockExclusive(&worker->lock);
+    if (!left)
+        TrySubmitThreadpoolCallback(free_worker, worker, NULL);
+}
 
-    snapshots_clear(&worker->snapshots);
-    reader_free(&reader);
+static struct reader *borrow_reader(struct worker *worker)
+{
+    AcquireSRWLockExclusive(&worker->lock);
+    /* Readers and snapshots outlive the threads that made them, and so must their apartment. */
+    if (!worker->apartment)
+        CoIncrementMTAUsage((CO_MTA_USAGE_COOKIE *)&worker->apartment);
+    struct reader *reader = worker->idle_readers;
+    if (reader)
+        worker->idle_readers = reader->next;
+    ReleaseSRWLockExclusive(&worker->lock);
+    return reader ? reader : memory_new(1, sizeof *reader);
+}
+
+static void return_reader(struct worker *worker, struct reader *reader)
+{
+    AcquireSRWLockExclusive(&worker->lock);
+    reader->next = worker->idle_readers;
+    worker->idle_readers = reader;
+    ReleaseSRWLockExclusive(&worker->lock);
+}
+
+static void finish(struct job *job, cJSON *reply)
+{
+    struct worker *worker = job->worker;
+    AcquireSRWLockExclusive(&worker->lock);
+    *link_to(worker, job) = job->next;
+    ReleaseSRWLockExclusive(&worker->lock);
+    stream_write_frame(&worker->out, reply, NULL, 0);
+    job_free(job);
+}
+
+static void set_alarm(struct job *job, HANDLE event, int64_t until)
+{
+    /* A negative time is relative. */
+    ULARGE_INTEGER span = {.QuadPart = (ULONGLONG)(-(LONGLONG)clock_until(until) * TICKS_PER_MS)};
+    SetThreadpoolWait(job->alarm, event, &(FILETIME){span.LowPart, span.HighPart});
+}
+
+static void CALLBACK wake(PTP_CALLBACK_INSTANCE instance, void *context, PTP_WAIT wait, TP_WAIT_RESULT result);
+
+static void park(struct job *job)
+{
+    if (!job->alarm)
+        job->alarm = CreateThreadpoolWait(wake, job, &job->worker->lanes[LANE_RESUMED]);
+    if (!job->alarm)
+        abort();
+    job->rested = false;
+    set_alarm(job, job->call.cancel_event, job->call.parking.not_before);
+}
+
+static void run_job(struct job *job)
+{
+    struct worker *worker = job->worker;
+    HRESULT apartment = CoInitializeEx(NULL, COINIT_MULTITHREADED | COINIT_DISABLE_OLE1DDE);
+    struct reader *reader = borrow_reader(worker);
+    job->call.reader = reader;
+    job->call.parking = (struct parking){0};
+    cJSON *reply = job->run(job);
+    /* Before the reply, so that the caller's next command finds this reader and what it remembers. */
+    return_reader(worker, reader);
+    if (reply)
+        finish(job, reply);
     if (SUCCEEDED(apartment))
         CoUninitialize();
-    free(thread);
-    AcquireSRWLockExclusive(&worker->lock);
-    leave(worker);
-    return 0;
+    if (reply)
+        leave(worker);
+    else
+        park(job);
 }
 
-static bool add_thread(struct worker *worker, enum lane_id lane)
+static void CALLBACK wake(PTP_CALLBACK_INSTANCE instance, void *context, PTP_WAIT wait, TP_WAIT_RESULT result)
 {
-    struct lane_thread *thread = memory_new(1, sizeof *thread);
-    *thread = (struct lane_thread){.worker = worker, .lane = lane};
-    HANDLE handle = CreateThread(NULL, 0, run_lane, thread, 0, NULL);
-    if (!handle) {
-        free(thread);
-        return false;
+    (void)instance, (void)wait;
+    struct job *job = context;
+    if (job->rested || result == WAIT_OBJECT_0) {
+        run_job(job);
+        return;
     }
-    CloseHandle(handle);
-    worker->lanes[lane].threads++;
-    worker->references++;
-    return true;
+    job->rested = true;
+    set_alarm(job, job->call.wake_event, job->call.parking.until);
 }
 
-bool lanes_submit(struct job *job)
+/* The pool promises no order, so each callback takes the oldest job of its lane, whichever job it was made for. */
+static void CALLBACK run_oldest(PTP_CALLBACK_INSTANCE instance, void *context)
 {
-    struct worker *worker = job->call.worker;
-    struct lane *lane = &worker->lanes[job->lane];
+    (void)instance;
+    struct lane_ticket *ticket = context;
+    struct worker *worker = ticket->worker;
     AcquireSRWLockExclusive(&worker->lock);
-    bool accepted = job->lane == LANE_VERBS || lane->queued < HELPER_MAX_QUEUED;
-    if (accepted && !wake_idle_thread(lane) && lane->threads < (job->lane == LANE_VERBS ? MAX_VERB_THREADS : 1))
-        accepted = add_thread(worker, job->lane) || lane->threads;
+    struct job *job = worker->jobs;
+    while (job->started || job->lane != ticket->lane)
+        job = job->next;
+    job->started = true;
+    ReleaseSRWLockExclusive(&worker->lock);
+    free(ticket);
+    run_job(job);
+}
+
+static int count_queued(const struct worker *worker, enum lane lane)
+{
+    int count = 0;
+    for (const struct job *job = worker->jobs; job; job = job->next)
+        count += job->lane == lane && !job->started;
+    return count;
+}
+
+bool jobs_submit(struct job *job)
+{
+    struct worker *worker = job->worker;
+    struct lane_ticket *ticket = memory_new(1, sizeof *ticket);
+    *ticket = (struct lane_ticket){worker, job->lane};
+    AcquireSRWLockExclusive(&worker->lock);
+    bool accepted = job->lane == LANE_VERBS || count_queued(worker, job->lane) < HELPER_MAX_QUEUED;
+    if (accepted)
+        accepted = TrySubmitThreadpoolCallback(run_oldest, ticket, &worker->lanes[job->lane]);
     if (accepted) {
         *link_to(worker, NULL) = job;
-        lane->queued++;
+        worker->references++;
     }
     ReleaseSRWLockExclusive(&worker->lock);
-    if (!accepted)
+    if (!accepted) {
+        free(ticket);
         job_free(job);
+    }
     return accepted;
 }
 
-/* With the lock held. This runs once, on the way out, so it is not worth a condition variable. */
-static void let_threads_run(struct worker *worker)
+bool jobs_close(struct worker *worker, unsigned long wait_ms)
 {
-    ReleaseSRWLockExclusive(&worker->lock);
-    Sleep(1);
-    AcquireSRWLockExclusive(&worker->lock);
-}
-
-bool lanes_close(struct worker *worker, unsigned long wait_ms)
-{
-    int64_t until = clock_now() + wait_ms;
+    HANDLE gone = CreateEventW(NULL, TRUE, FALSE, NULL), process = GetCurrentProcess();
+    DuplicateHandle(process, gone, process, &worker->gone, 0, FALSE, DUPLICATE_SAME_ACCESS);
     AcquireSRWLockExclusive(&worker->lock);
     for (struct job *job = worker->jobs; job; job = job->next)
         call_cancel(&job->call);
-    /* Jobs get a moment to reply, then threads to let go of the application. A stuck one is left behind. */
-    while (worker->jobs && clock_now() < until)
-        let_threads_run(worker);
-    worker->closing = true;
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        while (wake_idle_thread(&worker->lanes[lane])) {
-        }
-    while (worker->references > 1 && clock_now() < until)
-        let_threads_run(worker);
-    bool all_left = worker->references == 1;
+    ReleaseSRWLockExclusive(&worker->lock);
     leave(worker);
-    return all_left;
+    bool all_ended = WaitForSingleObject(gone, wait_ms) == WAIT_OBJECT_0;
+    CloseHandle(gone);
+    return all_ended;
 }

@@ -1,93 +1,27 @@
 #include "service/worker/worker.h"
 
-#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
-#include "common/protocol/release.h"
-#include "common/verbs/list.h"
 #include "common/win/trace.h"
 #include "common/win/wide.h"
-#include "service/acting/aim.h"
-#include "service/acting/dialogs.h"
 #include "service/digest.h"
 #include "service/helper/helper_methods.h"
-#include "service/verbs/inspect.h"
-#include "service/worker/handlers.h"
-#include "service/worker/jobs.h"
+#include "service/worker/runner.h"
 
 #include <stdlib.h>
 
 enum {
-    HUNG_PROBE_MS = 500,
     END_OF_INPUT_GRACE_MS = 200,
     EXIT_HOST_DEAF = 2,
     DEAF_HOST_MS = 5000
 };
-
-/* A window that missed a deadline must show a sign of life before anyone waits for it again. */
-static bool check_not_hung(struct call *call)
-{
-    if (!json_flag(call->request, "wasHung") || (call->verb->traits & VERB_CAPTURES) ||
-        text_equal(call->verb->name, "close"))
-        return true;
-    if (!SendMessageTimeoutW(call->target.window, WM_NULL, 0, 0, SMTO_BLOCK, HUNG_PROBE_MS, NULL))
-        return element_fail_not_responding(&call->error);
-    json_remove(call->request, "wasHung");
-    return true;
-}
-
-/* Windows would show such a window as empty, and no error would say why. It is the only kind without a mark. */
-static bool check_within_reach(struct call *call)
-{
-    return !call->target.window || call->target.generation || (call->verb->traits & VERB_CAPTURES) ||
-           aim_check_rank(call, call->target.window);
-}
-
-static bool run_verb(struct call *call)
-{
-    struct target target;
-    target_from_json(json_get(call->request, "target"), &target);
-    call_set_target(call, &target);
-    trace("running %s on thread %lu", call->verb->name, GetCurrentThreadId());
-    if (call_cancelled(call) || !check_within_reach(call) || !check_not_hung(call))
-        return false;
-    if ((call->verb->traits & VERB_MUTATES) && target.process.pid)
-        dialogs_watch(call);
-    if (!handler_find(call->verb->name)(call))
-        return false;
-    dialogs_report_opened(call);
-    while (call->desktop_depth)
-        call_leave_desktop(call);
-    if ((call->verb->traits & VERB_MUTATES) && json_flag(call->args, "diff"))
-        inspect_add_effect(call);
-    return true;
-}
-
-static cJSON *reply_to_verb(struct job *job, bool succeeded)
-{
-    return rpc_result(job->id, call_conclude(&job->call, succeeded));
-}
-
-/* NULL if there is no such verb. */
-static struct job *verb_job(struct worker *worker, const cJSON *id, cJSON *message)
-{
-    const char *name = json_text(json_get(message, "params"), "verb");
-    const struct verb *verb = text_equal(name, release_verb.name) ? &release_verb : verb_find(name);
-    if (!verb || !handler_find(verb->name))
-        return NULL;
-    struct job *job = job_new(worker, id, verb, json_take(message, "params"));
-    job->lane = LANE_VERBS;
-    job->handler = run_verb;
-    job->reply = reply_to_verb;
-    return job;
-}
 
 static cJSON *cancel(struct worker *worker, const cJSON *params)
 {
     cJSON *result = cJSON_CreateObject();
     const cJSON *id = json_get(params, "id");
     AcquireSRWLockExclusive(&worker->lock);
-    struct job *job = lanes_find(worker, cJSON_IsNull(id) ? NULL : id);
+    struct job *job = jobs_find(worker, cJSON_IsNull(id) ? NULL : id);
     if (job)
         call_cancel(&job->call);
     json_set_flag(result, "cancelled", job != NULL);
@@ -101,7 +35,7 @@ static cJSON *cancel(struct worker *worker, const cJSON *params)
 static void pass_answer(struct worker *worker, cJSON *answer)
 {
     AcquireSRWLockExclusive(&worker->lock);
-    struct job *job = json_has(answer, "id") ? lanes_find(worker, json_get(answer, "id")) : NULL;
+    struct job *job = json_has(answer, "id") ? jobs_find(worker, json_get(answer, "id")) : NULL;
     if (job)
         call_take_answer(&job->call, answer);
     else
@@ -121,10 +55,10 @@ static void send_trace(void *context, unsigned long pid, const char *text)
 static cJSON *start_job(struct worker *worker, const char *method, cJSON *message)
 {
     const cJSON *id = json_get(message, "id");
-    struct job *job = worker->for_broker && text_equal(method, "verb") ? verb_job(worker, id, message)
+    struct job *job = worker->for_broker && text_equal(method, "verb") ? runner_job(worker, id, message)
                                                                        : helper_job(worker, id, method, message);
     if (job)
-        return lanes_submit(job) ? NULL : rpc_error(id, RPC_BUSY, "request_queue_full", NULL);
+        return jobs_submit(job) ? NULL : rpc_error(id, RPC_BUSY, "request_queue_full", NULL);
     char *complaint = text_format("method_not_found: %s", method);
     cJSON *reply = rpc_error(id, RPC_METHOD_NOT_FOUND, complaint, NULL);
     free(complaint);
@@ -147,7 +81,8 @@ static cJSON *take_message(struct worker *worker, cJSON *message, bool *shutting
         result = cancel(worker, json_get(message, "params"));
     } else if (text_equal(method, "shutdown")) {
         result = cJSON_CreateObject();
-        json_set_flag(result, "ok", *shutting_down = true);
+        json_set_flag(result, "ok", true);
+        *shutting_down = true;
     } else if (text_equal(method, "answer") && worker->for_broker) {
         pass_answer(worker, json_take(message, "params"));
     } else if (text_equal(method, "trace") && worker->for_broker) {
@@ -186,8 +121,8 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
 {
     uint8_t generation[8];
     wchar_t *debug = wide_environment(L"MAKA_CU_WINDOWS_ENABLE_DEBUG_ENDPOINTS");
-    struct worker *worker = memory_new(1, sizeof *worker);
-    *worker = (struct worker){{out}, for_broker, debug && wcscmp(debug, L"1") == 0, .references = 1};
+    struct worker *worker = jobs_open(out, for_broker);
+    worker->debug_endpoints = debug && wcscmp(debug, L"1") == 0;
     digest_random(generation, sizeof generation);
     digest_to_hex(generation, sizeof generation, worker->generation);
     free(debug);
@@ -195,9 +130,11 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
     struct frame_reader reader = {.limit = for_broker ? FRAME_REPLY_LIMIT : FRAME_REQUEST_LIMIT};
     struct frame frame;
     struct error error;
-    enum frame_status status;
     bool shutting_down = false;
-    while (!shutting_down && (status = stream_read_frame(in, &reader, &frame, &error)) != FRAME_INCOMPLETE) {
+    while (!shutting_down) {
+        enum frame_status status = stream_read_frame(in, &reader, &frame, &error);
+        if (status == FRAME_INCOMPLETE)
+            break;
         cJSON *reply;
         if (status == FRAME_READY) {
             reply = take_message(worker, frame.message, &shutting_down);
@@ -213,7 +150,7 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
     trace_stop(worker);
     frame_reader_free(&reader);
     CloseHandle(in);
-    if (!lanes_close(worker, shutting_down ? HELPER_SHUTDOWN_GRACE_MS : END_OF_INPUT_GRACE_MS) && !for_broker)
+    if (!jobs_close(worker, shutting_down ? HELPER_SHUTDOWN_GRACE_MS : END_OF_INPUT_GRACE_MS) && !for_broker)
         end_process(NULL, FALSE);
     return 0;
 }

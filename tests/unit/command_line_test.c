@@ -69,7 +69,7 @@ TEST(a_line_is_quoted_as_on_windows)
 TEST(every_example_in_the_table_is_a_valid_command)
 {
     for (size_t i = 0; i < VERB_COUNT; i++) {
-        const struct verb *verb = verbs[i];
+        const struct verb *verb = all_verbs[i];
         struct command command;
         struct error error;
         if (verb_place(verb) == PLACE_CLIENT || strstr(verb->example, "TICKET"))
@@ -86,14 +86,19 @@ TEST(every_example_in_the_table_is_a_valid_command)
 TEST(what_changes_an_application_or_records_is_never_repeated)
 {
     for (size_t i = 0; i < VERB_COUNT; i++)
-        if ((verbs[i]->traits & (VERB_MUTATES | VERB_RECORDS)) && !(verbs[i]->traits & VERB_NEVER_REPEATED))
-            fail_msg("'%s' could run twice", verbs[i]->name);
+        if ((all_verbs[i]->traits & (VERB_MUTATES | VERB_RECORDS)) && !(all_verbs[i]->traits & VERB_NEVER_REPEATED))
+            fail_msg("'%s' could run twice", all_verbs[i]->name);
+}
+
+static const struct option *plain_options(void)
+{
+    static const struct option options[] = {{.name = "keys", .type = OPTION_TEXT}, {.name = "follow"}, {0}};
+    return options;
 }
 
 TEST(an_option_means_nothing_by_its_name_alone)
 {
-    static const struct verb plain = {.name = "plain",
-                                      .options = {{.name = "keys", .type = OPTION_TEXT}, {.name = "follow"}}};
+    static const struct verb plain = {.name = "plain", .options = plain_options};
     cJSON *args = cJSON_Parse("{\"keys\":\"hello\",\"follow\":true}");
     assert_int_equal(verb_duration(&plain, args), 0);
     assert_false(verb_is_live(&plain, args));

@@ -1,33 +1,43 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
-#include "service/elements/diff.h"
+#include "service/views/diff.h"
 #include "tests/unit/testing.h"
 
 #include <string.h>
 
+static struct arena arena;
+
 /* Few selectors, so that repeats are common, and some that look like the key of a repeat. */
-static cJSON *random_tree(uint64_t *seed)
+static struct shown_element_list random_tree(uint64_t *seed)
 {
     static const char *const selectors[] = {"a", "b", "c", "d", "e", "f", "a#2", "a#3", "b#2"};
     static const char *const values[] = {NULL, "", "x", "y"};
-    cJSON *tree = cJSON_CreateArray();
-    for (uint32_t left = random_below(seed, 25), deepest = 0; left > 0; left--) {
-        cJSON *element = json_add_object(tree);
+    struct shown_element_list tree = {.count = random_below(seed, 25)};
+    tree.items = arena_new(&arena, tree.count, sizeof *tree.items);
+    uint32_t deepest = 0;
+    for (size_t i = 0; i < tree.count; i++) {
         uint32_t depth = random_below(seed, deepest + 1);
-        json_set_text(element, "selector", selectors[random_below(seed, COUNT_OF(selectors))]);
-        json_set_text(element, "value", values[random_below(seed, COUNT_OF(values))]);
-        json_set_flag(element, "isEnabled", random_below(seed, 4) > 0);
-        json_set_integer(element, "depth", depth);
+        tree.items[i].selector = selectors[random_below(seed, COUNT_OF(selectors))];
+        tree.items[i].value = values[random_below(seed, COUNT_OF(values))];
+        tree.items[i].is_enabled = random_below(seed, 4) > 0;
+        tree.items[i].depth = some(depth);
         deepest = depth + 1;
     }
     return tree;
 }
 
-static cJSON *linked(const cJSON *tree)
+static cJSON *as_json(struct shown_element_list tree)
 {
-    cJSON *copy = json_copy(tree);
-    diff_link(copy);
-    return copy;
+    cJSON *json = cJSON_CreateArray();
+    for (size_t i = 0; i < tree.count; i++)
+        cJSON_AddItemToArray(json, shape_to_json(&shown_element_shape, &tree.items[i]));
+    return json;
+}
+
+static cJSON *diff_as_json(struct shown_element_list before, struct shown_element_list after)
+{
+    const struct diff *diff = diff_trees(&arena, before, after);
+    return diff ? shape_to_json(&diff_shape, diff) : NULL;
 }
 
 static cJSON *with_key(const cJSON *elements, const char *key)
@@ -86,34 +96,34 @@ TEST(baseline_plus_diff_is_the_new_tree)
 {
     uint64_t seed = 7;
     for (int round = 0; round < 2000; round++) {
-        cJSON *old = random_tree(&seed), *new = random_tree(&seed), *rebuilt = cJSON_CreateArray();
-        cJSON *before = linked(old), *after = linked(new), *diff = diff_trees(before, after);
+        struct shown_element_list old_tree = random_tree(&seed), new_tree = random_tree(&seed);
+        cJSON *new = as_json(new_tree), *rebuilt = cJSON_CreateArray();
+        cJSON *before = as_json(diff_link(&arena, old_tree)), *diff = diff_as_json(old_tree, new_tree);
         apply(before, diff);
         unlink_into(rebuilt, before, NULL, 0);
         assert_int_equal(cJSON_GetArraySize(before), cJSON_GetArraySize(new));
         assert_true(cJSON_Compare(rebuilt, new, true));
-        assert_null(diff_trees(before, after));
-        cJSON *all[] = {old, new, rebuilt, before, after, diff};
+        assert_null(diff_trees(&arena, new_tree, new_tree));
+        cJSON *all[] = {new, rebuilt, before, diff};
         for (size_t i = 0; i < COUNT_OF(all); i++)
             cJSON_Delete(all[i]);
+        arena_free(&arena);
     }
 }
 
 TEST(one_changed_field_is_all_that_the_diff_holds)
 {
-    static const char text[] = "[{\"selector\":\"w\",\"depth\":0},{\"selector\":\"e\",\"value\":\"x\",\"depth\":1}]";
-    cJSON *before = cJSON_Parse(text), *after = cJSON_Parse(text);
-    json_set_text(after->child->next, "value", "y");
-    diff_link(before);
-    diff_link(after);
-    cJSON *diff = diff_trees(before, after);
+    struct shown_element before[] = {{.selector = "w", .depth = {true, 0}},
+                                     {.selector = "e", .value = "x", .depth = {true, 1}}};
+    struct shown_element after[] = {before[0], before[1]};
+    after[1].value = "y";
+    cJSON *diff = diff_as_json((struct shown_element_list){before, 2}, (struct shown_element_list){after, 2});
     struct buffer written = {0};
     json_write(&written, diff, JSON_WIRE);
     assert_string_equal(written.data, "{\"added\":[],\"removed\":[],\"changed\":[{\"key\":\"e\",\"value\":\"y\"}]}");
     buffer_free(&written);
     cJSON_Delete(diff);
-    cJSON_Delete(before);
-    cJSON_Delete(after);
+    arena_free(&arena);
 }
 
 int main(void)

@@ -1,10 +1,12 @@
 # Prints each statement that singles out one verb, by its name or by its row, outside that verb's own files. Those are
-# the files that define its row (ID_verb), its handler (handle_ID) or its program (ID_main).
+# the files that define its row (VERB(ID, ...)), its handler (handle_ID) or its program (ID_main).
 
 function take_line(code,    name) {
     name = name_defined(code)
     if (code !~ /^static / && FILENAME ~ /\.c$/ && sub(/^handle_|_verb$|_main$/, "", name))
         owns[FILENAME, name] = 1
+    if (match(code, /^VERB\([a-z_]+/))
+        owns[FILENAME, substr(code, 6, RLENGTH - 5)] = 1
 
     if (FNR == 1 || statement !~ /[^ ]/) {
         statement = written = ""

@@ -7,10 +7,10 @@ build/tools/generate-bindings.mjs: tools/generate-bindings.mts tests/node_module
 	$(call announce,TSC)
 	@$(TSC) -p tools
 
-client/node/src/generated.ts: build/tools/generate-bindings.mjs build/winapp-ui.exe schema/results.schema.json | all
+client/node/src/generated.ts: build/tools/generate-bindings.mjs build/winapp-ui.exe | all
 	$(call announce,GEN)
 	@tools/desktop winapp-ui --cli-schema >build/cli-schema.json
-	@node $< $@ build/requests.schema.json <build/cli-schema.json
+	@node $< $@ build/requests.schema.json build/results.schema.json <build/cli-schema.json
 
 $(NODE_TARBALL): client/node/src/generated.ts $(wildcard client/node/src/*.ts client/node/*.*) build/winapp-broker.exe \
 		$(NOTICES)
@@ -25,7 +25,7 @@ $(NODE_TARBALL): client/node/src/generated.ts $(wildcard client/node/src/*.ts cl
 npm-package: $(NODE_TARBALL)
 
 schemas: client/node/src/generated.ts
-	@cp build/requests.schema.json schema/
+	@cp build/requests.schema.json build/results.schema.json schema/
 
 test-programs: $(NODE_TARBALL)
 TEST_SUITES += test-node

@@ -34,7 +34,10 @@ build/obj/%.o: %.c | $(HEADERS)
 build/lib/common.a: $(call objects,$(COMMON_SOURCES)) $(DEPS)/cjson.o
 build/lib/client.a: $(call objects,$(CLIENT_SOURCES))
 build/lib/service.a: $(call objects,$(SERVICE_SOURCES)) $(DEPS)/sqlite3.o
+# Of two functions with one name in an archive, the linker would silently take the first.
 build/lib/%.a: sources.mk
+	@! $(TARGET)-nm --extern-only --defined-only $(filter build/obj/%.o,$^) | awk '$$2 == "T" { print $$3 }' | sort | \
+		uniq -d | sed 's/^/defined twice: /' | grep .
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcsT $@ $(filter %.o,$^)
 
 # Symbols go to a .debug file beside each program, where gdb finds them.

@@ -81,7 +81,9 @@ ACTION(Window, Close)
 #define WINDOW(X)                                                                                                      \
     X(Window, CanMaximize, BOOL)                                                                                       \
     X(Window, CanMinimize, BOOL)                                                                                       \
-    X(Window, IsModal, BOOL) X(Window, IsTopmost, BOOL) X(Window, WindowVisualState, enum WindowVisualState)           \
+    X(Window, IsModal, BOOL)                                                                                           \
+    X(Window, IsTopmost, BOOL)                                                                                         \
+    X(Window, WindowVisualState, enum WindowVisualState)                                                               \
         X(Window, WindowInteractionState, enum WindowInteractionState)
 #define TRANSFORM(X) X(Transform, CanMove, BOOL) X(Transform, CanResize, BOOL) X(Transform, CanRotate, BOOL)
 #define GRID(X) X(Grid, RowCount, int) X(Grid, ColumnCount, int)

@@ -1,10 +1,9 @@
 /* A verb's row. Parsing, validation on both sides of the pipe, scheduling, help, schemas and MCP tools all read it. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/declare/shape.h"
 
-#include <cjson/cJSON.h>
-#include <stdint.h>
+#include <stddef.h>
 
 /* In rising strength. */
 enum verb_mode {
@@ -46,12 +45,40 @@ enum option_trait {
 struct option {
     const char *name; /* as typed after "--"; its JSON key is the camelCase form */
     enum option_type type;
+    size_t offset, given_offset; /* in the verb's struct of arguments; 0 for the latter if it is not noted */
+    bool is_large;
     const char *help;
     char alias;
     unsigned traits;
     const char *fallback; /* the default, spelled as on the command line */
     double min, max;
     const char *words; /* "up|down" */
+};
+
+/* The first member of every verb's arguments. What the verb does not take stays zero. */
+struct common_args {
+    const char *app, *provider;
+    void *window;
+    const char *selector, *root, *type, *class_name;
+    const char *at, *path, *action;
+    const char *owner;
+    int queue_timeout, request_timeout;
+    bool background, raw, diff, from_stdin, if_uninterrupted;
+    bool json, quiet, verbose;
+};
+
+#define COMMON(member) .offset = offsetof(struct common_args, member)
+
+/* What a worker resolves before the handler starts. service/worker/resolve.c does it. */
+enum verb_target {
+    TARGET_OWN,         /* nothing: the handler has a target of its own making, or none */
+    TARGET_WINDOW,      /* the window alone */
+    TARGET_MAIN_WINDOW, /* under --app, the application's window even while one of its dialogs is in front */
+    TARGET_ELEMENT,
+    TARGET_ELEMENT_IF_NAMED, /* no element if coordinates are given, or no selector is */
+    TARGET_READABLE,         /* these three prefer, among matches, an element that suits their purpose */
+    TARGET_PRESSABLE,
+    TARGET_FILLABLE
 };
 
 enum verb_trait {
@@ -72,7 +99,8 @@ enum verb_trait {
     VERB_LIVE = 1 << 14,            /* shows events as they come until it is cancelled, and has no result */
     VERB_ANY_SESSION = 1 << 15,     /* open to an administrator from another session */
     VERB_STOPS_BROKER = 1 << 16,    /* works across protocol versions, and returns once the broker has gone */
-    VERB_RELEASES_INPUT = 1 << 17   /* lets go of what a lost command left pressed */
+    VERB_RELEASES_INPUT = 1 << 17,  /* lets go of what a lost command left pressed */
+    VERB_ACCEPTS_HUNG = 1 << 18     /* is let through to a window that has stopped responding */
 };
 
 /* How the client shows a result as text. */
@@ -84,28 +112,28 @@ enum verb_view {
     VIEW_TRACE
 };
 
-enum {
-    VERB_MAX_OPTIONS = 11,
-    OPTION_KEY_SIZE = 32
-};
-
 struct verb {
     const char *name; /* one word, or "broker WORD" */
     const char *alias;
     enum verb_mode mode;
     unsigned traits;
+    enum verb_target target;
     enum verb_view view;
     const char *array_name; /* of a result that is a bare array, where an object must hold it */
     const char *help;
     const char *example;
-    bool (*check)(const cJSON *args, struct error *error); /* rules between options; sees only those given */
-    struct option options[VERB_MAX_OPTIONS];
+    bool (*check)(const void *args, struct error *error); /* rules between options */
+
+    /* VERB() fills these. */
+    const struct option *(*options)(void); /* ends at one without a name */
+    size_t args_size;
+    const struct shape *result;
 };
 
 /* The verb's own options, then those that its traits bring. NULL past the last. */
 const struct option *verb_option(const struct verb *verb, size_t index);
 
-const char *option_key(const struct option *option, char key[OPTION_KEY_SIZE]);
+const char *option_key(const struct option *option, char key[KEY_SIZE]);
 
 /* The first of the verb's own options that has this trait, or NULL. */
 const struct option *verb_option_with(const struct verb *verb, enum option_trait trait);
@@ -113,6 +141,7 @@ const struct option *verb_option_with(const struct verb *verb, enum option_trait
 /* The value given for one of the verb's own options that has this trait, or NULL. A false flag is not given. */
 const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_trait trait);
 
+bool verb_changes_a_window(const struct verb *verb);
 bool verb_has_owner(const struct verb *verb);
 bool verb_is_live(const struct verb *verb, const cJSON *args);
 bool verb_runs_until_stopped(const struct verb *verb, const cJSON *args);

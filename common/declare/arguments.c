@@ -1,8 +1,8 @@
-#include "common/verbs/arguments.h"
+#include "common/declare/arguments.h"
 
+#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/grammar/control_types.h"
-#include "common/verbs/input_checks.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -114,7 +114,7 @@ static bool check_value(const struct option *option, cJSON *value, struct error 
 
 static const struct option *option_with_key(const struct verb *verb, const char *wanted)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     const struct option *option;
     for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++)
         if (option->name[0] == wanted[0] && text_equal(option_key(option, key), wanted))
@@ -137,15 +137,67 @@ static bool check_members(const struct verb *verb, const cJSON *args, bool from_
     return true;
 }
 
-static bool check_target(const struct verb *verb, const cJSON *args, struct error *error)
+static void store(const struct option *option, const cJSON *value, void *member)
 {
-    if ((verb->traits & VERB_APP) && text_blank(json_text(args, "app")) && json_integer(args, "window") <= 0) {
+    double number = cJSON_IsNumber(value) ? value->valuedouble : 0;
+    switch (option->type) {
+    case OPTION_FLAG:
+        *(bool *)member = cJSON_IsTrue(value);
+        break;
+    case OPTION_TEXT:
+    case OPTION_WORD:
+        *(const char **)member = cJSON_GetStringValue(value);
+        break;
+    case OPTION_INTEGER:
+        number = fmax(option->min, fmin(option->max, number));
+        if (option->is_large)
+            *(long long *)member = (long long)number;
+        else
+            *(int *)member = (int)number;
+        break;
+    case OPTION_REAL:
+        *(double *)member = number;
+        break;
+    case OPTION_HANDLE:
+        *(void **)member = (void *)(uintptr_t)fmax(0, fmin(UINT32_MAX, number));
+        break;
+    case OPTION_LIST:
+        *(const cJSON **)member = value;
+        break;
+    }
+}
+
+void *arguments_decode(const struct verb *verb, const cJSON *args, struct arena *arena)
+{
+    char key[KEY_SIZE];
+    struct error unused;
+    char *decoded = arena_new(arena, 1, verb->args_size);
+    const struct option *option;
+    for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++) {
+        const cJSON *value = json_get(args, option_key(option, key));
+        if (option->given_offset)
+            *(bool *)(decoded + option->given_offset) = value != NULL;
+        if (!value && option->fallback)
+            value = arena_adopt_json(arena, argument_from_text(option, option->fallback, &unused));
+        if (value)
+            store(option, value, decoded + option->offset);
+    }
+    return decoded;
+}
+
+bool arguments_name_element(const struct common_args *args)
+{
+    return !text_blank(args->selector) || args->type || args->class_name;
+}
+
+static bool check_target(const struct verb *verb, const struct common_args *args, struct error *error)
+{
+    if ((verb->traits & VERB_APP) && text_blank(args->app) && !args->window) {
         error_set(error, ERR_MISSING_APP, "Target app required. Use --app <name|title|PID> or --window <HWND>.");
         return error_hint(error, "Run 'winapp-ui list-windows' to see what is open.");
     }
-    bool needs_element =
-        (verb->traits & VERB_SELECTOR) || (json_has(args, "root") && !(verb->traits & VERB_ROOT_ALONE));
-    if (needs_element && !check_names_element(args)) {
+    bool needs_element = (verb->traits & VERB_SELECTOR) || (args->root && !(verb->traits & VERB_ROOT_ALONE));
+    if (needs_element && !arguments_name_element(args)) {
         error_set(error, ERR_MISSING_SELECTOR, "A selector is required. Usage: winapp-ui %s <selector> -a <app>",
                   verb->name);
         return error_hint(error, "Run 'winapp-ui inspect' or 'winapp-ui search' to find one.");
@@ -153,11 +205,10 @@ static bool check_target(const struct verb *verb, const cJSON *args, struct erro
     return true;
 }
 
-static bool check_rules(const struct verb *verb, const cJSON *args, bool from_pipe, struct error *error)
+static bool check_required(const struct verb *verb, const cJSON *args, bool from_pipe, struct error *error)
 {
-    char key[OPTION_KEY_SIZE];
-    for (size_t i = 0; i < VERB_MAX_OPTIONS; i++) {
-        const struct option *option = &verb->options[i];
+    char key[KEY_SIZE];
+    for (const struct option *option = verb->options(); option->name; option++) {
         bool needed = (option->traits & OPTION_REQUIRED) && !(from_pipe && (option->traits & OPTION_LOCAL));
         if (needed && !json_has(args, option_key(option, key))) {
             error_set(error, ERR_INVALID_ARGUMENTS, "'%s' needs its %s%s argument.", verb->name, dashes(option),
@@ -165,12 +216,16 @@ static bool check_rules(const struct verb *verb, const cJSON *args, bool from_pi
             return error_hint(error, "For example: winapp-ui %s", verb->example);
         }
     }
-    const char *type = json_text(args, "type");
-    if (type && !control_type_from_name(type)) {
-        error_set(error, ERR_INVALID_ARGUMENTS, "'%s' is not a control type.", type);
+    return true;
+}
+
+static bool check_rules(const struct verb *verb, const struct common_args *args, struct error *error)
+{
+    if (args->type && !control_type_from_name(args->type)) {
+        error_set(error, ERR_INVALID_ARGUMENTS, "'%s' is not a control type.", args->type);
         return error_hint(error, "Use a type that inspect shows, such as Button, Edit or ListItem.");
     }
-    if (json_has(args, "root") && text_blank(json_text(args, "root")))
+    if (args->root && text_blank(args->root))
         return error_set(error, ERR_INVALID_ARGUMENTS, "--root needs a selector.");
     return !verb->check || verb->check(args, error);
 }
@@ -184,19 +239,33 @@ bool arguments_check_owner(const char *owner, struct error *error)
     return error_hint(error, "Give --owner or WINAPP_UI_OWNER_ID a short name, such as agent-1.");
 }
 
+static bool validate(const struct verb *verb, cJSON *args, bool from_pipe, struct arena *arena, struct error *error)
+{
+    bool values_first = verb->traits & VERB_VALUES_FIRST;
+    if (!values_first && !check_target(verb, arguments_decode(verb, args, arena), error))
+        return false;
+    if (!check_members(verb, args, from_pipe, error) || !check_required(verb, args, from_pipe, error))
+        return false;
+    /* Only now are its words spelled as the rules expect. */
+    const struct common_args *decoded = arguments_decode(verb, args, arena);
+    if (!check_rules(verb, decoded, error) || (values_first && !check_target(verb, decoded, error)))
+        return false;
+    return !decoded->owner || arguments_check_owner(decoded->owner, error);
+}
+
 bool arguments_validate(const struct verb *verb, cJSON *args, bool from_pipe, struct error *error)
 {
     if (!cJSON_IsObject(args))
         return error_set(error, ERR_INVALID_ARGUMENTS, "The arguments must be a JSON object.");
-    bool values_first = verb->traits & VERB_VALUES_FIRST;
-    return (values_first || check_target(verb, args, error)) && check_members(verb, args, from_pipe, error) &&
-           check_rules(verb, args, from_pipe, error) && (!values_first || check_target(verb, args, error)) &&
-           (!json_has(args, "owner") || arguments_check_owner(json_text(args, "owner"), error));
+    struct arena arena = {0};
+    bool valid = validate(verb, args, from_pipe, &arena, error);
+    arena_free(&arena);
+    return valid;
 }
 
 void arguments_add_defaults(const struct verb *verb, cJSON *args)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     struct error unused;
     const struct option *option;
     for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++)
@@ -206,7 +275,7 @@ void arguments_add_defaults(const struct verb *verb, cJSON *args)
 
 cJSON *arguments_for_pipe(const struct verb *verb, const cJSON *args)
 {
-    char key[OPTION_KEY_SIZE];
+    char key[KEY_SIZE];
     const struct option *option;
     cJSON *copy = json_copy(args);
     for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++)

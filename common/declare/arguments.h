@@ -1,8 +1,8 @@
-/* A verb's arguments as a JSON object, checked against its row on both sides of the pipe. */
+/* A verb's arguments: checked against its row on both sides of the pipe, and decoded from JSON into its struct. */
 #pragma once
 
 #include "common/base/json.h"
-#include "common/verbs/verb.h"
+#include "common/declare/verb.h"
 
 enum {
     OWNER_MAX_LENGTH = 256
@@ -14,6 +14,12 @@ cJSON *argument_from_text(const struct option *option, const char *text, struct 
 /* Also respells words, such as "Send_Input", as the table has them. `from_pipe` arguments have no local options. */
 bool arguments_validate(const struct verb *verb, cJSON *args, bool from_pipe, struct error *error);
 bool arguments_check_owner(const char *owner, struct error *error);
+
+/* The verb's struct of arguments, with its defaults. Its texts point into `args`. */
+void *arguments_decode(const struct verb *verb, const cJSON *args, struct arena *arena);
+
+/* Whether a selector, or a filter that can stand in for one, is present. */
+bool arguments_name_element(const struct common_args *args);
 
 void arguments_add_defaults(const struct verb *verb, cJSON *args);
 

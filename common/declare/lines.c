@@ -1,0 +1,51 @@
+#include "common/declare/lines.h"
+
+static void add_text(struct lines *out, const char *kind, const char *text)
+{
+    cJSON *line = cJSON_CreateObject();
+    json_set_text(line, kind, text);
+    out->add(out->context, "lines", line);
+}
+
+static void add_line(struct lines *out, const char *kind, const char *format, va_list arguments) PRINTF_LIKE(3, 0);
+static void add_line(struct lines *out, const char *kind, const char *format, va_list arguments)
+{
+    struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    add_text(out, kind, text.data);
+    buffer_free(&text);
+}
+
+void lines_data(struct lines *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(out, "data", format, arguments);
+    va_end(arguments);
+}
+
+void lines_note(struct lines *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(out, "note", format, arguments);
+    va_end(arguments);
+}
+
+void lines_warning(struct lines *out, const char *text)
+{
+    add_text(out, "warning", text);
+}
+
+void lines_error(struct lines *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(out, "error", format, arguments);
+    va_end(arguments);
+}
+
+const char *lines_safe(struct lines *out, const char *text)
+{
+    return arena_one_line(out->arena, text);
+}

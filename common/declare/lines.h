@@ -1,0 +1,22 @@
+/* The text output of a command, which a verb's show function makes from its result. */
+#pragma once
+
+#include "common/base/arena.h"
+
+struct lines {
+    void (*add)(void *context, const char *list, cJSON *line); /* takes the line, in the form of the pipe */
+    void *context;
+    struct arena *arena;
+};
+
+void lines_data(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Information, which --quiet drops. */
+void lines_note(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* These go to standard error. */
+void lines_warning(struct lines *out, const char *text);
+void lines_error(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Text from a user or an application must pass through this on its way to a line. NULL reads as "". */
+const char *lines_safe(struct lines *out, const char *text);

@@ -1,0 +1,123 @@
+/* click, hover and drag. */
+#pragma once
+
+#include "common/base/text.h"
+#include "common/declare/arguments.h"
+#include "common/grammar/points.h"
+#include "common/verbs/shared_results.h"
+
+#define ON_POINT (VERB_APP | VERB_FILTERS | MUTATION)
+
+static inline bool check_point(const char *text, const char *label, struct error *error)
+{
+    struct point point;
+    if (!text || points_parse(text, &point))
+        return true;
+    error_set(error, ERR_INVALID_ARGUMENTS, "%s must be a screen point written x,y, not '%s'.", label, text);
+    return error_selector(error, text);
+}
+
+/* A pointer verb aims at an element or at coordinates. */
+static inline bool check_aim(const struct common_args *args, const char *alternatives, struct error *error)
+{
+    bool by_point = args->at || args->path;
+    if (!check_point(args->at, "--at", error))
+        return false;
+    if (by_point && (args->root || args->type || args->class_name))
+        return error_set(error, ERR_INVALID_ARGUMENTS,
+                         "--root, --type and --class-name choose an element, so they do not go with coordinates.");
+    if (!by_point && !arguments_name_element(args))
+        return error_set(error, ERR_MISSING_SELECTOR, "A selector is required, or %s.", alternatives);
+    return true;
+}
+
+static inline bool check_one_aim(const void *given, struct error *error)
+{
+    const struct common_args *args = given;
+    if (args->at && !text_blank(args->selector))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "Give a selector or --at, not both.");
+    return check_aim(args, "--at x,y", error);
+}
+
+/* clang-format off */
+#define CLICK_OPTIONS(OPTION, SHARED) \
+    SHARED(selector) \
+    SHARED(at) \
+    OPTION(FLAG, twice, "double", .help = "Click twice") \
+    OPTION(FLAG, right, "right", .help = "Use the right button")
+#define CLICK_RESULT(FIELD) \
+    FIELD(TEXT, element_id, ALWAYS) \
+    FIELD(WORD("click|right-click|double-click"), click_type, ALWAYS) \
+    FIELD(INTEGER, x, ALWAYS) \
+    FIELD(INTEGER, y, ALWAYS) \
+    FIELD(HANDLE, hwnd, ALWAYS)
+VERB_TYPES(click, CLICK_OPTIONS, CLICK_RESULT);
+VERB(click, .name = "click", .mode = MODE_EXCLUSIVE, .traits = ON_POINT, .target = TARGET_ELEMENT_IF_NAMED,
+     .check = check_one_aim,
+     .help = "Click an element or a point with the real mouse",
+     .example = "click --type Edit -a notepad --owner agent-1");
+
+#define HOVER_OPTIONS(OPTION, SHARED) \
+    SHARED(selector) \
+    SHARED(at) \
+    OPTION(INTEGER, dwell_time, "dwell-time", .max = 10000, .fallback = "800", .traits = OPTION_DURATION, \
+           .help = "How long to rest, in ms")
+#define HOVER_RESULT(FIELD) \
+    FIELD(TEXT, element_id, ALWAYS) \
+    FIELD(INTEGER, x, ALWAYS) \
+    FIELD(INTEGER, y, ALWAYS) \
+    FIELD(INTEGER, dwell_time_ms, ALWAYS) \
+    FIELD(HANDLE, hwnd, ALWAYS)
+VERB_TYPES(hover, HOVER_OPTIONS, HOVER_RESULT);
+VERB(hover, .name = "hover", .mode = MODE_EXCLUSIVE, .traits = ON_POINT, .target = TARGET_ELEMENT_IF_NAMED,
+     .check = check_one_aim,
+     .help = "Rest the mouse on an element or a point",
+     .example = "hover --type Edit -a notepad --dwell-time 100 --owner agent-1");
+
+#define DRAG_OPTIONS(OPTION, SHARED) \
+    OPTION(TEXT, from, "from", .traits = NEEDED, .help = "Selector, or screen point x,y") \
+    OPTION(TEXT, to, "to", .traits = NEEDED, .help = "Selector, or screen point x,y") \
+    OPTION(FLAG, right, "right", .help = "Use the right button") \
+    OPTION(INTEGER, hold_ms, "hold-ms", .max = 600000, .fallback = "0", .traits = OPTION_DURATION, \
+           .help = "Pause after the press") \
+    OPTION(INTEGER, dwell_ms, "dwell-ms", .max = 600000, .fallback = "0", .traits = OPTION_DURATION, \
+           .help = "Pause before the release")
+#define DRAG_RESULT(FIELD) \
+    FIELD(TEXT, from, ALWAYS) \
+    FIELD(TEXT, to, ALWAYS) \
+    FIELD(INTEGER, from_x, ALWAYS) \
+    FIELD(INTEGER, from_y, ALWAYS) \
+    FIELD(INTEGER, to_x, ALWAYS) \
+    FIELD(INTEGER, to_y, ALWAYS) \
+    FIELD(WORD("left|right"), button, ALWAYS) \
+    FIELD(INTEGER, hold_ms, ALWAYS) \
+    FIELD(INTEGER, dwell_ms, ALWAYS) \
+    FIELD(HANDLE, hwnd, ALWAYS)
+VERB_TYPES(drag, DRAG_OPTIONS, DRAG_RESULT);
+/* clang-format on */
+
+static inline bool check_drag(const void *given, struct error *error)
+{
+    const struct drag_args *args = given;
+    if (text_blank(args->from) || text_blank(args->to))
+        return error_set(error, ERR_INVALID_ARGUMENTS,
+                         "drag needs both <from> and <to>, each a selector or a screen point x,y.");
+    if (points_intended(args->from) && !check_point(args->from, "<from>", error))
+        return false;
+    return !points_intended(args->to) || check_point(args->to, "<to>", error);
+}
+
+/* clang-format off */
+VERB(drag, .name = "drag", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | MUTATION, .target = TARGET_WINDOW,
+     .check = check_drag,
+     .help = "Drag with the real mouse",
+     .example = "drag 100,100 200,120 -a notepad --owner agent-1");
+
+/* Only the broker sends this, to let go of a button that a lost drag left pressed. It is not in the list of verbs. */
+#define RELEASE_OPTIONS(OPTION, SHARED) \
+    OPTION(FLAG, right_button, "right-button", .help = "The right button is down") \
+    OPTION(INTEGER, x, "x", .min = INT_MIN, .max = INT_MAX, .help = "Where the drag began") \
+    OPTION(INTEGER, y, "y", .min = INT_MIN, .max = INT_MAX, .help = "Where the drag began")
+VERB_TYPES(release, RELEASE_OPTIONS, NO_FIELDS);
+VERB(release, .name = "release", .traits = VERB_RELEASES_INPUT);
+/* clang-format on */
