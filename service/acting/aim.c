@@ -15,6 +15,7 @@ enum {
     STILL_MS = 32, /* two frames: nothing announces an animation, so only time can show one */
     STILL_TOLERANCE = 2,
     STILL_ATTEMPTS = 5,
+    MAX_LEVELS = 64,
     SETTLE_MS = 2000,
     DISPATCHER_TIMER_MS = 12,
     DOUBLE_CLICK_MARGIN_MS = 20
@@ -85,6 +86,29 @@ bool aim_take_foreground(struct call *call, HWND window)
     if (!dialogs_check_clear(call, window))
         return false;
     return foreground_take(window, &(struct foreground_grant){ask_for_foreground, call}, &call->error);
+}
+
+HWND aim_nearest_handle(struct call *call, struct element *element)
+{
+    for (int level = 0; element && level < MAX_LEVELS; level++) {
+        if (element->handle)
+            return element->handle;
+        /* lookup_parent() would also read the state of a parent that is known. */
+        if (element->parent)
+            element = element->parent;
+        else if (!lookup_parent(call, element, &element))
+            break;
+    }
+    return NULL;
+}
+
+bool aim_take_mdi_child(struct call *call, struct element *element)
+{
+    if (!foreground_switch_mdi_child(aim_nearest_handle(call, element)))
+        return true;
+    if (!dialogs_check_clear(call, element->window))
+        return false;
+    return element_refresh(element, &call->error);
 }
 
 static bool fail_moved(struct call *call, const char *how)
@@ -165,6 +189,8 @@ bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor)
 {
     bool is_placed = aim->seen && foreground_holds(aim->window) && !IsIconic(aim->window);
     if (!aim_take_foreground(call, aim->window))
+        return false;
+    if (aim->element && !aim_take_mdi_child(call, aim->element))
         return false;
     if (aim->element && !is_placed && !read_again(call, aim))
         return false;

@@ -21,6 +21,12 @@ bool aim_check_rank(struct call *call, HWND window);
 /* Checks the desktop and the window's rank, and brings it to the front. */
 bool aim_take_foreground(struct call *call, HWND window);
 
+/* The element's own window, or that of the nearest ancestor that has one. May be NULL. */
+HWND aim_nearest_handle(struct call *call, struct element *element);
+
+/* Activates the element's MDI child, if it is in an inactive one, and then reads the element again. */
+bool aim_take_mdi_child(struct call *call, struct element *element);
+
 /*
  * Takes the foreground, waits until the element stands still, and finds a point that is the element's own, in
  * whichever window draws it. With `with_cursor` the cursor is there all the while, since arriving can move things.

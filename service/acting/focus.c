@@ -50,6 +50,8 @@ bool focus_request(struct call *call, struct element *element)
 
 bool focus_element(struct call *call, struct element *element)
 {
+    if (!aim_take_mdi_child(call, element))
+        return false;
     /* Taking the focus again would select an edit box's text, and the next key would replace it. */
     if (element_refresh(element, &call->error) && element->focused)
         return true;

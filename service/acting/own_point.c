@@ -51,6 +51,13 @@ static bool takes_presses(const struct element *element)
                                              element->type == CONTROL_SCROLL_BAR || element->in_title_bar);
 }
 
+/* An MDI child, or a form within a form, takes every press on it. */
+static bool is_inner_window(const struct element *element)
+{
+    return element->handle != element->window &&
+           (element->type == CONTROL_WINDOW || foreground_is_mdi_child(element->handle));
+}
+
 /* A press on a row's check box, or on a tree node's child, is no press on the row. */
 static bool is_a_control_within(const struct element *inner, const struct element *outer)
 {
@@ -76,7 +83,7 @@ static enum verdict judge(struct call *call, struct element *element, struct poi
         /* Most hits are on a caption, whose parent settles it. */
         if ((level > 0 || hit->type != CONTROL_TEXT) && is_above(call, hit, element))
             break;
-        is_claimed |= takes_presses(hit);
+        is_claimed |= takes_presses(hit) || is_inner_window(hit);
         is_within_a_control |= is_a_control_within(hit, element);
         if (!lookup_parent(call, hit, &hit))
             break;

@@ -24,12 +24,16 @@ bool person_turn_to(struct person *person, struct element *element)
     struct call *call = person->call;
     if (!aim_commit(call))
         return false;
-    if (person->in_background || (foreground_holds(element->window) && !element->minimized))
+    if (person->in_background)
         return true;
-    if (!aim_take_foreground(call, element->window))
-        return false;
-    /* An activated window gives the focus to the control that last had it. */
-    return element_refresh(element, &call->error);
+    if (!foreground_holds(element->window) || element->minimized) {
+        if (!aim_take_foreground(call, element->window))
+            return false;
+        /* An activated window gives the focus to the control that last had it. */
+        if (!element_refresh(element, &call->error))
+            return false;
+    }
+    return aim_take_mdi_child(call, element);
 }
 
 /* A Windows Forms field that fails validation keeps the focus, and a click elsewhere then does nothing. */
@@ -42,6 +46,17 @@ static bool depends_on_focus(const struct element *element, enum action action, 
 static bool takes_focus_itself(enum way way)
 {
     return way == WAY_MOUSE || way == WAY_INVOKE_THEN_ENTER;
+}
+
+static bool gives_a_value(const struct element *element, enum action action)
+{
+    /* A radio button would click itself again as the focus came back to it (RadioButton.cs, OnEnter). */
+    if (element->type == CONTROL_RADIO_BUTTON)
+        return false;
+    if (action == ACTION_INVOKE)
+        return element->type == CONTROL_CHECK_BOX;
+    return action == ACTION_SET_VALUE || action == ACTION_SET_RANGE || action == ACTION_SET_LEGACY ||
+           action == ACTION_TOGGLE || action == ACTION_SELECT;
 }
 
 /*
@@ -65,8 +80,8 @@ bool person_approach(struct person *person, struct element *element, enum action
     if (person->in_background)
         return true;
     bool is_forms = element->toolkit == TOOLKIT_FORMS;
-    if (is_forms && element->handle)
-        last_filled = action == ACTION_SET_VALUE ? element->handle : NULL;
+    if (is_forms && (element->handle || element->type == CONTROL_LIST_ITEM))
+        last_filled = gives_a_value(element, action) ? aim_nearest_handle(call, element) : NULL;
     if (element->focused || takes_focus_itself(way) || (way == WAY_CELL_EDITOR && is_forms))
         return true;
     bool moved = true, takes_focus = way_takes_focus(element);

@@ -171,6 +171,33 @@ bool foreground_check_point(HWND window, POINT point, struct error *error)
                       point.y);
 }
 
+bool foreground_is_mdi_child(HWND window)
+{
+    return (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_MDICHILD) != 0;
+}
+
+static bool is_active_mdi_child(HWND child)
+{
+    DWORD_PTR active = 0;
+    SendMessageTimeoutW(GetParent(child), WM_MDIGETACTIVE, 0, 0, SMTO_ABORTIFHUNG, ACTIVATION_MS, &active);
+    return active == (DWORD_PTR)child;
+}
+
+bool foreground_switch_mdi_child(HWND control)
+{
+    HWND child = control;
+    while (child && !foreground_is_mdi_child(child))
+        child = GetAncestor(child, GA_PARENT);
+    if (!child || !IsWindowEnabled(child) || is_active_mdi_child(child))
+        return false;
+    /* Posted, because the field that loses the focus may complain in a message box. */
+    HWND client = GetParent(child);
+    PostMessageW(client, WM_MDIACTIVATE, (WPARAM)child, 0);
+    input_settle(client, RESTORE_MS);
+    wait_until(is_active_mdi_child, child, ACTIVATION_MS);
+    return true;
+}
+
 bool foreground_focus(HWND control)
 {
     DWORD thread = GetWindowThreadProcessId(control, NULL);

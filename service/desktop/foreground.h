@@ -26,5 +26,10 @@ bool foreground_restore(HWND window, struct error *error);
 /* Confirms that a press at `point` would reach the window, raising it if need be. Fails with target_covered. */
 bool foreground_check_point(HWND window, POINT point, struct error *error);
 
+bool foreground_is_mdi_child(HWND window);
+
+/* Activates the MDI child that is or holds `control`. False if there is none, or if it was active already. */
+bool foreground_switch_mdi_child(HWND control);
+
 /* Gives the keyboard focus to a control of the foreground window. */
 bool foreground_focus(HWND control);

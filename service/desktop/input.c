@@ -127,7 +127,7 @@ bool input_responds(HWND window, int limit)
     return SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_ABORTIFHUNG | SMTO_ERRORONEXIT, (UINT)limit, &ignored) != 0;
 }
 
-void input_settle(HWND window, int limit)
+bool input_settle(HWND window, int limit)
 {
     /*
      * A sent message overtakes the queue, so it proves little. WM_PAINT is made only once no posted message or
@@ -137,9 +137,12 @@ void input_settle(HWND window, int limit)
     RECT pixel = {0, 0, 1, 1};
     RedrawWindow(window, &pixel, NULL, RDW_INVALIDATE | RDW_NOCHILDREN);
     for (int round = 0; input_responds(window, (int)clock_until(deadline) + 1); round++) {
-        if (!GetUpdateRect(window, NULL, FALSE) || !clock_until(deadline))
-            return;
+        if (!GetUpdateRect(window, NULL, FALSE))
+            return true;
+        if (!clock_until(deadline))
+            break;
         if (round >= 4)
             Sleep(1);
     }
+    return false;
 }

@@ -33,5 +33,8 @@ enum pointer_button input_physical_button(bool right);
 /* Whether the window's thread takes a message within `limit` milliseconds. */
 bool input_responds(HWND window, int limit);
 
-/* Waits, `limit` milliseconds at most, until the window's thread has worked through the input sent so far. */
-void input_settle(HWND window, int limit);
+/*
+ * Waits, `limit` milliseconds at most, until the window's thread has worked through the input sent so far, and says
+ * whether it has. A window that always repaints never seems to.
+ */
+bool input_settle(HWND window, int limit);

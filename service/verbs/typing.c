@@ -11,6 +11,7 @@
 
 enum {
     BATCH_SETTLE_MS = 1000,
+    MOST_SETTLES = 8,
     POSTED_BATCHES_PER_SETTLE = 16
 };
 
@@ -46,9 +47,26 @@ static bool may_go_on(const struct typist *typist)
 /* The application sets the pace: input that runs ahead of it is dropped, or lands after the focus has moved. */
 static bool keep_pace(const struct typist *typist, HWND receiver)
 {
-    input_settle(receiver, BATCH_SETTLE_MS);
-    return input_responds(receiver, (int)min(clock_until(typist->call->deadline), INT32_MAX)) || !IsWindow(receiver) ||
-           element_fail_not_responding(&typist->call->error);
+    /* A window that always repaints never settles, so it gets the long wait only once. Guarded by the desktop lock. */
+    static HWND restless;
+    struct call *call = typist->call;
+    int rounds = receiver == restless ? 1 : MOST_SETTLES;
+    for (int round = 0; round < rounds; round++) {
+        if (input_settle(receiver, (int)min(clock_until(call->deadline), BATCH_SETTLE_MS))) {
+            if (receiver == restless)
+                restless = NULL;
+            return true;
+        }
+        bool responds = input_responds(receiver, (int)min(clock_until(call->deadline), INT32_MAX));
+        if (!IsWindow(receiver))
+            return true;
+        if (!responds || !clock_until(call->deadline))
+            return element_fail_not_responding(&call->error);
+        if (call_cancelled(call))
+            return false;
+    }
+    restless = receiver;
+    return true;
 }
 
 static size_t count_characters(const char *from, const char *to)

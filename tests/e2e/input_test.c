@@ -64,8 +64,8 @@ TEST(each_guard_refuses_before_anything_is_sent)
     fixture_command(form, "uncover");
     assert_success(ui("click", "Open dialog", ON(form), AS("a")));
     fixture_wait(form, "dialog-opened", 1);
-    assert_error(ui("click", "Submit", ON(form), AS("a")), "foreground_not_target");
-    assert_error(ui("send-keys", "x", "--target", "100", ON(form), AS("a")), "foreground_not_target");
+    assert_error(ui("click", "Submit", ON(form), AS("a")), "blocked_by_dialog");
+    assert_error(ui("send-keys", "x", "--target", "100", ON(form), AS("a")), "blocked_by_dialog");
     assert_events(form, "invoked button", 0);
     assert_events(form, "text input", 0);
 }
@@ -78,30 +78,46 @@ TEST(a_minimized_window_is_restored_for_a_click)
     assert_events(form, "invoked button", 1);
 }
 
+TEST(a_date_picker_last_tells_its_application_the_wanted_date)
+{
+    static const char *const dates[] = {"2030-05-12", "2030-01-31", "2030-03-31", "2030-10-15", "2030-01-01"};
+    for (size_t i = 0; i < COUNT_OF(dates); i++) {
+        struct fixture *fixture = fixture_classic("--scene", "date");
+        /* This makes the month, at the left end, the active field. */
+        const cJSON *centre = assert_success(ui("hover", "600", "--dwell-time", "0", ON(fixture), AS("a")))->json;
+        const char *month = harness_format("%d,%d", json_int(centre, "x") - 92, json_int(centre, "y"));
+        assert_success(ui("click", "--at", month, ON(fixture), AS("a")));
+        struct child *set = assert_success(ui("set-value", "600", dates[i], ON(fixture), AS("a")));
+        assert_string_equal(json_text(set->json, "outcome"), "verified");
+        assert_string_equal(fixture_command(fixture, "state"), harness_format("STATE due=[%s]", dates[i]));
+    }
+}
+
 static const char *edit_text(const struct fixture *fixture)
 {
     return json_text(assert_success(ui("get-value", "100", ON(fixture), "--json"))->json, "text");
 }
 
-static const char *long_text(int count)
+/* It comes in lines, because Wine's edit lays out the whole line again for each character. */
+static const char *long_text(int count, const char *line_end)
 {
     static const char *const pieces[] = {"a", "Z", " ", "7", "\"", "é", "日", "😀", "{", "^"};
     struct buffer text = {0};
     uint64_t seed = 7;
-    while (count--)
-        buffer_add(&text, pieces[random_below(&seed, COUNT_OF(pieces))]);
+    for (int i = 0; i < count; i++)
+        buffer_add(&text, i % 20 == 10 ? line_end : pieces[random_below(&seed, COUNT_OF(pieces))]);
     return harness_keep(buffer_take(&text));
 }
 
 static void check_long_text(const char *via)
 {
     struct fixture *fixture = canvas();
-    const char *text = long_text(10000);
+    const char *text = long_text(10000, "\n");
     struct child *typist =
         ui_start("send-keys", "--stdin", "--verbatim", "--target", "100", "--via", via, ON(fixture), AS("a"));
     child_write(typist, harness_format("\xEF\xBB\xBF%s\r\n", text));
     assert_false(json_has(assert_success(typist)->json, "keys"));
-    assert_string_equal(edit_text(fixture), text);
+    assert_string_equal(edit_text(fixture), long_text(10000, "\r\n"));
 }
 
 TEST(ten_thousand_characters_arrive_whole_as_real_input)
@@ -262,6 +278,7 @@ int main(void)
         E2E_TEST(a_drag_presses_moves_and_releases),
         E2E_TEST(each_guard_refuses_before_anything_is_sent),
         E2E_TEST(a_minimized_window_is_restored_for_a_click),
+        E2E_TEST(a_date_picker_last_tells_its_application_the_wanted_date),
         E2E_TEST(ten_thousand_characters_arrive_whole_as_real_input),
         E2E_TEST(ten_thousand_characters_arrive_whole_as_messages),
         E2E_TEST(keys_and_text_stay_in_order_and_chords_really_hold_their_modifier),

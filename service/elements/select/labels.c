@@ -84,15 +84,19 @@ bool label_may_have_one(const struct element *element)
     }
 }
 
+static bool share_a_row(const RECT *a, const RECT *b)
+{
+    return min(a->bottom, b->bottom) - max(a->top, b->top) > min(a->bottom - a->top, b->bottom - b->top) / 2;
+}
+
 /* How far `other` is to the right of the label or else below it. Negative if it is neither, or is too far. */
 static long distance(const struct element *label, const struct element *other)
 {
     const RECT *from = &label->bounds, *to = &other->bounds;
     long line = from->bottom - from->top, reach = WIDEST_GAP_IN_LINES * line;
     long across = to->left - from->right + OVERLAP, down = to->top - from->bottom + OVERLAP;
-    bool same_row = min(from->bottom, to->bottom) - max(from->top, to->top) > min(line, to->bottom - to->top) / 2;
     bool same_column = min(from->right, to->right) > max(from->left, to->left);
-    if (same_row && across >= 0 && across <= reach)
+    if (share_a_row(from, to) && across >= 0 && across <= reach)
         return across;
     return same_column && down >= 0 && down <= line + OVERLAP ? reach + down : -1;
 }
@@ -124,16 +128,44 @@ static struct element *neighbour_of(const struct element *label)
     return nearest;
 }
 
+static bool is_label(const struct element *element)
+{
+    return element->type == CONTROL_TEXT && element->parent && *element->name && !IsRectEmpty(&element->bounds);
+}
+
+static struct element *field_beside(const struct element *label)
+{
+    struct element *field = is_label(label) ? neighbour_of(label) : NULL;
+    return field && label_may_have_one(field) ? field : NULL;
+}
+
+/*
+ * Windows names a field after the label before it in z-order, wherever that is on screen (Microsoft's "Ensuring That
+ * UI Elements Are Correctly Named"). This gives that label, unless it is adjacent or begins the field's own row.
+ */
+static const struct element *distant_lender(const struct element *field)
+{
+    if (!field->handle || !field->parent || !*field->name || IsRectEmpty(&field->bounds))
+        return NULL;
+    const struct element_list *siblings = &field->parent->children;
+    const struct element *lender = NULL;
+    for (size_t i = 0; i < siblings->count && siblings->items[i] != field; i++)
+        if (siblings->items[i]->type == CONTROL_TEXT)
+            lender = siblings->items[i];
+    if (!lender || !is_label(lender) || !label_is_name_of(lender->name, field))
+        return NULL;
+    bool begins_row = share_a_row(&lender->bounds, &field->bounds) && lender->bounds.left < field->bounds.left;
+    return begins_row || distance(lender, field) >= 0 ? NULL : lender;
+}
+
 struct element *label_field(const struct element *label)
 {
-    if (label->type != CONTROL_TEXT || !label->parent || !*label->name || IsRectEmpty(&label->bounds))
-        return NULL;
-    struct element *field = neighbour_of(label);
-    if (!field || !label_may_have_one(field))
+    struct element *field = field_beside(label);
+    if (!field)
         return NULL;
     /* A classic rich edit may give its content as its name. */
     bool named_otherwise = *field->name && field->type != CONTROL_DOCUMENT && !label_is_name_of(label->name, field);
-    return named_otherwise ? NULL : field;
+    return named_otherwise && !distant_lender(field) ? NULL : field;
 }
 
 struct element *label_of(const struct element *field)
@@ -145,4 +177,20 @@ struct element *label_of(const struct element *field)
             return sibling;
     }
     return NULL;
+}
+
+bool label_misnames(const struct element *field)
+{
+    /* The parts of a combo box or a spinner share its name. */
+    const struct element *outer = field->parent;
+    if (outer && (outer->type == CONTROL_COMBO_BOX || outer->type == CONTROL_SPINNER) &&
+        text_equal(outer->name, field->name))
+        field = outer;
+    const struct element *lender = label_may_have_one(field) ? distant_lender(field) : NULL;
+    if (!lender)
+        return false;
+    const struct element *own_label = label_of(field);
+    if (own_label)
+        return !label_is_name_of(own_label->name, field);
+    return field_beside(lender) != NULL;
 }

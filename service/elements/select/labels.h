@@ -12,4 +12,7 @@ struct element *label_field(const struct element *label);
 /* The reverse of label_field(). */
 struct element *label_of(const struct element *field);
 
+/* Whether a field bears the name of a distant label, while the layout pairs one of the two with something else. */
+bool label_misnames(const struct element *field);
+
 bool label_may_have_one(const struct element *element);

@@ -37,10 +37,15 @@ static enum rank rank_by_text(const struct query *query, const struct element *e
     if (text_equal(element->automation_id, text))
         return RANK_ID;
     bool in_id = wide_text_contains(element->automation_id, text);
-    if (label_is_name_of(text, element) || (in_id && wide_texts_match(element->automation_id, text)))
+    bool is_name = label_is_name_of(text, element), in_name = wide_text_contains(element->name, text);
+    if ((is_name || in_name) && label_misnames(element)) {
+        is_name = false;
+        in_name = false;
+    }
+    if (is_name || (in_id && wide_texts_match(element->automation_id, text)))
         return RANK_NAME;
     /* Digits that happen to be in a hash code or a window handle name nothing. */
-    if ((in_id && element_has_lasting_id(element)) || wide_text_contains(element->name, text))
+    if ((in_id && element_has_lasting_id(element)) || in_name)
         return RANK_PART;
     bool has_own_value = query->by_value && !element->password && element->type != CONTROL_TITLE_BAR;
     return has_own_value && wide_text_contains(element->value, text) ? RANK_PART : RANK_NONE;

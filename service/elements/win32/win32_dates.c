@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_FIELDS = 4 /* a weekday, a day, a month and a year */
+};
+
 /* A SYSTEMTIME, as the four 32-bit fields that a link carries. */
 static void pack(const SYSTEMTIME *time, int64_t fields[4])
 {
@@ -73,17 +77,57 @@ static void tell_forms(struct link *link, const SYSTEMTIME *time)
     link_tell(link, OCM_NOTIFY, (WPARAM)fields[1], link_put(link, "pppiiiii", fields));
 }
 
-/* Only a key makes the control tell its parent, so it is stepped away from the time and back. */
-static void tell_by_keys(struct link *link, const SYSTEMTIME *time)
+static bool same_time(SYSTEMTIME a, const SYSTEMTIME *b)
 {
-    link_tell(link, WM_KEYDOWN, VK_UP, 0);
-    link_tell(link, WM_KEYDOWN, VK_DOWN, 0);
+    a.wDayOfWeek = b->wDayOfWeek;
+    a.wMilliseconds = b->wMilliseconds;
+    return memcmp(&a, b, sizeof a) == 0;
+}
+
+/* Steps away from `time` and back. Sets *told to where that ends, unless the first key moves nothing. */
+static void step_and_return(struct link *link, const SYSTEMTIME *time, bool up_first, SYSTEMTIME *told)
+{
     write_time(link, time);
+    link_tell(link, WM_KEYDOWN, up_first ? VK_UP : VK_DOWN, 0);
+    if (same_time(read_time(link), time))
+        return;
+    link_tell(link, WM_KEYDOWN, up_first ? VK_DOWN : VK_UP, 0);
+    *told = read_time(link);
+}
+
+/*
+ * Only a key makes the control tell its parent. A step into a shorter month or against the end of the range does not
+ * lead back, so the other direction and the other fields are tried. False if no key had any effect.
+ */
+static bool tell_by_keys(struct link *link, const SYSTEMTIME *time)
+{
+    SYSTEMTIME told = {0};
+    for (int attempt = 0; attempt < 2 * MOST_FIELDS && !link->failed; attempt++) {
+        bool up_first = attempt % 2 == 0;
+        if (up_first && attempt > 0)
+            link_tell(link, WM_KEYDOWN, VK_RIGHT, 0);
+        step_and_return(link, time, up_first, &told);
+        if (same_time(told, time))
+            return true;
+    }
+    if (!told.wYear)
+        return false;
+    /* The control must show what the application last heard. */
+    write_time(link, &told);
+    return true;
+}
+
+static void fail_unknown(struct link *link, const char *why)
+{
+    if (!link->failed)
+        error_set(link->error, ERR_OUTCOME_UNKNOWN, "%s", why);
+    link->failed = true;
 }
 
 static void set_picker(struct link *link, struct element *picker, const struct action_request *request)
 {
     SYSTEMTIME time = read_time(link);
+    bool told = true;
     if (!parse_time(request->text, &time))
         link_refuse(link, "That is no date or time. Write it as 2030-12-31, 23:59:00 or 2030-12-31T23:59.");
     else if (!write_time(link, &time))
@@ -91,14 +135,12 @@ static void set_picker(struct link *link, struct element *picker, const struct a
     else if (picker->toolkit == TOOLKIT_FORMS)
         tell_forms(link, &time);
     else
-        tell_by_keys(link, &time);
-    SYSTEMTIME now = read_time(link);
-    now.wDayOfWeek = time.wDayOfWeek;
-    now.wMilliseconds = time.wMilliseconds;
-    if (!link->failed && memcmp(&now, &time, sizeof time) != 0) {
-        error_set(link->error, ERR_OUTCOME_UNKNOWN, "The application set another date in its place.");
-        link->failed = true;
-    }
+        told = tell_by_keys(link, &time);
+    if (!same_time(read_time(link), &time))
+        fail_unknown(link, "The application set another date in its place.");
+    /* A change in the background is never called verified, and comes with this warning anyway. */
+    if (!told && !request->in_background)
+        fail_unknown(link, "The control shows the date, but did not tell its application.");
 }
 
 static void read_picker(struct link *link, struct element *picker)

@@ -16,7 +16,7 @@ struct sketch {
     int twin;   /* the number of an element of which it is another copy */
     RECT at;
     unsigned patterns;
-    bool offscreen, disabled, read_only;
+    bool offscreen, disabled, read_only, is_window;
 };
 
 /* clang-format off */
@@ -24,6 +24,8 @@ struct sketch {
 #define LABEL(...) {CONTROL_TEXT, __VA_ARGS__}
 #define EDIT(...) {CONTROL_EDIT, __VA_ARGS__, .patterns = PATTERN_VALUE}
 #define ITEM(...) {CONTROL_LIST_ITEM, __VA_ARGS__, .patterns = PATTERN_SELECTION_ITEM}
+#define LABELS_FIRST LABEL("Town:", .at = {0, 0, 50, 20}), LABEL("Road:", .at = {0, 50, 50, 70}), \
+    EDIT("Road:", .at = {60, 0, 99, 20}, .is_window = true), EDIT("", .at = {60, 50, 99, 70}, .is_window = true)
 #define PRESS(text) {text, .purpose = PURPOSE_PRESS}
 #define FILL(text) {text, .purpose = PURPOSE_FILL}
 #define READ(text) {text, .purpose = PURPOSE_READ}
@@ -67,7 +69,19 @@ static const struct {
      {LABEL("Town", .at = {0, 20, 50, 40}), EDIT("", .at = {0, 40, 50, 60}), LABEL("Road", .at = {55, 0, 99, 20}),
       EDIT("", .at = {55, 20, 99, 40})}, "2"},
     {"nor to a field with another name", FILL("Town"), {LABEL("Town"), EDIT("Road")}, "1"},
-    {"nor past a button", FILL("Town"), {LABEL("Town"), BUTTON("Pick"), EDIT("")}, "1"},
+    {"a name borrowed from a distant label does not count", FILL("Road"), {LABELS_FIRST}, "4"},
+    {"nor does part of it", FILL("Roa"), {LABELS_FIRST}, "4"},
+    {"nor does it hide the field from its own label", FILL("Town"), {LABELS_FIRST}, "3"},
+    {"the edit in a combo box borrows with it", FILL("Road"),
+     {LABEL("Town", .at = {0, 0, 50, 20}), LABEL("Road", .at = {0, 50, 50, 70}),
+      {CONTROL_COMBO_BOX, "Road", .at = {60, 0, 99, 20}, .is_window = true},
+      EDIT("Road", .inside = 3, .at = {60, 0, 80, 20}, .is_window = true), EDIT("", .at = {60, 50, 99, 70})}, "5"},
+    {"a distant label counts where nothing speaks against it", FILL("Road"),
+     {LABEL("Road"), EDIT("Road", .at = {0, 90, 99, 110}, .is_window = true)}, "2"},
+    {"and so does one that overlaps its field", FILL("Town"),
+     {LABEL("Town", .at = {0, 0, 80, 20}), EDIT("Town", .at = {60, 0, 99, 20}, .is_window = true),
+      LABEL("Road", .at = {0, 25, 80, 45}), EDIT("Road", .at = {60, 25, 99, 45}, .is_window = true)}, "2"},
+    {"a label does not lead past a button", FILL("Town"), {LABEL("Town"), BUTTON("Pick"), EDIT("")}, "1"},
     {"a filter looks at the field", {"Town", CONTROL_EDIT}, {LABEL("Town"), EDIT("")}, "2"},
     {"part of a label is read as the label", READ("Total"), {LABEL("Total: 5"), EDIT("")}, "1"},
     {"only search matches values", READ("s7"), {EDIT("Cell", .value = "s7")}, ""},
@@ -96,6 +110,7 @@ static void draw(const struct sketch *sketch, int number, struct element *elemen
                                 .identity = (uint64_t)place,
                                 .slug_hash = (uint16_t)place,
                                 .bounds = {0, 20 * (place - 1), 100, 20 * place},
+                                .handle = sketch->is_window ? (HWND)4660 : NULL,
                                 .patterns = sketch->patterns,
                                 .offscreen = sketch->offscreen,
                                 .enabled = !sketch->disabled,
