@@ -1,6 +1,6 @@
 /*
  * The macros that the files of common/verbs/ are written in. Each list of options or fields is expanded twice: into
- * a struct wherever it is included, and into a table in common/verbs/list.c, which defines DEFINE_TABLES.
+ * a struct wherever it is included, and into a table in common/verbs/list.c, which includes tables.h first.
  */
 #pragma once
 
@@ -76,31 +76,9 @@
 #define FIELD_ROW(kind, member, field_traits) \
     {.name = #member, .offset = offsetof(outer, member), .traits = (field_traits), .type = FIELD_##kind},
 
-/* Each table is inside a function, so that `outer` can name its struct. */
-#ifdef DEFINE_TABLES
-#define SHAPE_TABLE(id, definition, FIELDS) \
-    static const struct field *id##_fields(void) \
-    { \
-        typedef struct id outer; \
-        static const struct field fields[] = {FIELDS(FIELD_ROW) {.offset = sizeof(outer)}}; \
-        return fields; \
-    } \
-    const struct shape id##_shape = {definition, sizeof(struct id), id##_fields}
-#define OPTION_TABLE(id, OPTIONS) \
-    static const struct option *id##_options(void) \
-    { \
-        typedef struct id##_args outer; \
-        static const struct option options[] = {OPTIONS(OPTION_ROW, SHARED_ROW) {.offset = sizeof(outer)}}; \
-        return options; \
-    }
-#define VERB(id, ...) \
-    const struct verb id##_verb = {.options = id##_options, .args_size = sizeof(struct id##_args), \
-                                   .result = &id##_result_shape, __VA_ARGS__}
-#else
 #define SHAPE_TABLE(id, definition, FIELDS) extern const struct shape id##_shape
 #define OPTION_TABLE(id, OPTIONS)
 #define VERB(id, ...) extern const struct verb id##_verb
-#endif
 
 /* Declares struct ID, struct ID_list and ID_shape. `definition` names it in the schema. */
 #define SHAPE(id, definition, FIELDS) \

@@ -1,4 +1,5 @@
-#define DEFINE_TABLES
+#include "common/declare/tables.h"
+
 #include "common/verbs/list.h"
 
 #include "common/base/text.h"

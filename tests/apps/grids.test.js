@@ -106,4 +106,12 @@ describe('a Windows Forms grid and lists that take several choices', () => {
     app.refuses('ambiguous_selector', 'invoke', 'Restore');
     await app.did();
   });
+
+  test('an entry that fails names the dialog that it opened', async () => {
+    const cell = flatten(app.do('inspect', 'Lines', '-d', 9)).find(({ name }) => /^Qty Row/.test(name ?? ''));
+    const failure = app.try('set-value', cell.selector, 'abc');
+    assert.ok(failure.code, JSON.stringify(failure));
+    assert.deepEqual(failure.openedWindow.buttons, ['OK']);
+    assert.match(failure.message, /It opened HWND/);
+  });
 });

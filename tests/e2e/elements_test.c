@@ -2,8 +2,10 @@
 #include "tests/e2e/elements.h"
 
 #include "service/elements/uia/uia.h"
+#include "tests/e2e/agents.h"
 
 #include <objbase.h>
+#include <tlhelp32.h>
 
 static bool has_uia;
 
@@ -194,6 +196,46 @@ TEST(wait_for_sees_elements_come_change_and_go)
     ok(form, "wait-for", "105", "-p", "IsEnabled", "--value", "false");
 }
 
+static int thread_count(DWORD pid)
+{
+    int count = 0;
+    THREADENTRY32 thread = {sizeof thread};
+    HANDLE snapshot = CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
+    for (BOOL more = Thread32First(snapshot, &thread); more; more = Thread32Next(snapshot, &thread))
+        count += thread.th32OwnerProcessID == pid;
+    CloseHandle(snapshot);
+    return count;
+}
+
+TEST(waits_hold_no_threads_and_one_change_ends_them_all)
+{
+    enum {
+        WAITS = 32
+    };
+    struct child *waiters[WAITS];
+    struct fixture *form = start("form");
+    ok(form, "get-value", "103");
+    for (int i = 0; i < WAITS; i++) {
+        waiters[i] = ui_start("wait-for", "Extra", "-t", "600000", "-w", form->handle_text, "--owner", "test");
+        WAIT_UNTIL(cJSON_GetArraySize(json_get(broker_status(), "running")) == i + 1);
+    }
+    WAIT_UNTIL(thread_count(worker_pid(form->pid)) < WAITS);
+    child_interrupt(waiters[0]);
+    assert_exit(waiters[0], 130);
+    fixture_command(form, "add-control 0");
+    for (int i = 1; i < WAITS; i++)
+        assert_success(waiters[i]);
+}
+
+TEST(a_warning_reaches_json_and_text_alike)
+{
+    struct fixture *form = start("form");
+    const cJSON *warnings = json_get(ok(form, "inspect", "--max-elements", "2"), "warnings");
+    assert_int_equal(cJSON_GetArraySize(warnings), 1);
+    assert_err_contains(ui("inspect", "--max-elements", "2", "-w", form->handle_text), warnings->child->valuestring);
+    assert_false(json_has(ok(form, "get-value", "103"), "warnings"));
+}
+
 TEST(a_frozen_application_is_an_error_and_not_an_empty_answer)
 {
     struct fixture *form = start("form");
@@ -252,6 +294,8 @@ int main(void)
         E2E_TEST(a_modal_dialog_is_opened_filled_in_and_closed),
         E2E_TEST(focus_moves_the_keyboard_focus),
         E2E_TEST(wait_for_sees_elements_come_change_and_go),
+        E2E_TEST(waits_hold_no_threads_and_one_change_ends_them_all),
+        E2E_TEST(a_warning_reaches_json_and_text_alike),
         E2E_TEST(a_frozen_application_is_an_error_and_not_an_empty_answer),
         E2E_TEST(a_diff_holds_only_what_changed),
         E2E_TEST(a_mutation_reports_its_effect_to_its_own_owner),

@@ -124,6 +124,7 @@ TEST(a_trace_shows_each_step_in_the_broker_and_its_workers_and_no_text)
     trace_until(trace, harness_format("for PID %lu, HWND", early->pid), seen);
     assert_int_equal(json_integer(trace_until(trace, "running set-value", seen), "pid"), worker_pid(early->pid));
     trace_until(trace, "committed", seen);
+    assert_null(strstr(json_text(trace_until(trace, "set-value fetched", seen), "text"), " 0 elements"));
     trace_until(trace, "finished: ok", seen);
 
     /* This worker has had no command yet, and may not have started when the trace did. */

@@ -5,6 +5,7 @@ $form = [Windows.Forms.Form]@{ Text = 'Forms grids'; Width = 420; Height = 300; 
 Add-Control $form DataGridView @{ Name = 'Lines'; Width = 400; Height = 120; AllowUserToAddRows = $false }
 [void]$Lines.Columns.Add('Item', 'Item')
 [void]$Lines.Columns.Add([Windows.Forms.DataGridViewButtonColumn]@{ HeaderText = 'Act' })
+[void]$Lines.Columns.Add([Windows.Forms.DataGridViewTextBoxColumn]@{ HeaderText = 'Qty'; ValueType = [int] })
 [void]$Lines.Rows.Add('Bolt', 'Remove')
 [void]$Lines.Rows.Add('Nut', 'Restore')
 [void]$Lines.Rows.Add('Washer', 'Restore')
