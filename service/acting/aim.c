@@ -7,6 +7,7 @@
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/session.h"
+#include "service/finding/lookup.h"
 
 #include <stdlib.h>
 

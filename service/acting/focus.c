@@ -2,6 +2,7 @@
 
 #include "common/win/clock.h"
 #include "service/acting/action.h"
+#include "service/acting/aim.h"
 #include "service/acting/dialogs.h"
 #include "service/acting/side_call.h"
 #include "service/finding/lookup.h"
