@@ -88,7 +88,10 @@ static int run_broker(wchar_t **words)
         code = for_client && unelevate_relaunch() ? BROKER_EXIT_ALREADY_RUNNING : BROKER_EXIT_ELEVATED;
     } else if (endpoint_instance(instance, &error) && admission_may_start_broker(token_own(), &error)) {
         SetConsoleCtrlHandler(stop_on_interrupt, TRUE);
-        code = service_stop ? tenant_run(service_stop, &options, &error) : broker_run(&options, &error);
+        if (service_stop)
+            code = tenant_run(service_stop, &options, &error);
+        else
+            code = broker_run(&options, &error);
     }
     if (code != BROKER_EXIT_STOPPED)
         complain(&error);
@@ -99,14 +102,19 @@ static int run_service(wchar_t **words)
 {
     struct error error = {0};
     bool done;
-    if (!words[0])
+    if (!words[0]) {
         done = host_run(&error);
-    else if (wcscmp(words[0], L"install") == 0 && !words[1])
-        done = setup_install(&error) && puts("The service is installed and running.") >= 0;
-    else if (wcscmp(words[0], L"uninstall") == 0 && !words[1])
-        done = setup_uninstall(&error) && puts("The service is removed.") >= 0;
-    else
+    } else if (wcscmp(words[0], L"install") == 0 && !words[1]) {
+        done = setup_install(&error);
+        if (done)
+            puts("The service is installed and running.");
+    } else if (wcscmp(words[0], L"uninstall") == 0 && !words[1]) {
+        done = setup_uninstall(&error);
+        if (done)
+            puts("The service is removed.");
+    } else {
         return fail_usage();
+    }
     if (!done)
         complain(&error);
     return !done;

@@ -227,7 +227,9 @@ static bool check_rules(const struct verb *verb, const struct common_args *args,
     }
     if (args->root && text_blank(args->root))
         return error_set(error, ERR_INVALID_ARGUMENTS, "--root needs a selector.");
-    return !verb->check || verb->check(args, error);
+    if (!verb->check)
+        return true;
+    return verb->check(args, error);
 }
 
 bool arguments_check_owner(const char *owner, struct error *error)
@@ -250,7 +252,9 @@ static bool validate(const struct verb *verb, cJSON *args, bool from_pipe, struc
     const struct common_args *decoded = arguments_decode(verb, args, arena);
     if (!check_rules(verb, decoded, error) || (values_first && !check_target(verb, decoded, error)))
         return false;
-    return !decoded->owner || arguments_check_owner(decoded->owner, error);
+    if (!decoded->owner)
+        return true;
+    return arguments_check_owner(decoded->owner, error);
 }
 
 bool arguments_validate(const struct verb *verb, cJSON *args, bool from_pipe, struct error *error)

@@ -155,7 +155,9 @@ static bool read_chord(const char *token, struct key_action *chord, struct error
 {
     if (!strchr(token, '+')) {
         chord->key = named_key(token, PRESSED);
-        return !has_prefix(token, "vk=") || read_raw_key(token, &chord->key, error);
+        if (!has_prefix(token, "vk="))
+            return true;
+        return read_raw_key(token, &chord->key, error);
     }
     char *parts = text_copy(token), *part = parts;
     bool ok = true;
@@ -172,7 +174,8 @@ static bool read_chord(const char *token, struct key_action *chord, struct error
             chord->held[chord->held_count++] = key;
         }
     }
-    ok = ok && (!chord->held_count || read_last_key(part, chord, error));
+    if (ok && chord->held_count)
+        ok = read_last_key(part, chord, error);
     free(parts);
     return ok;
 }

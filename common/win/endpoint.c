@@ -17,8 +17,10 @@ bool endpoint_instance(char instance[INSTANCE_SIZE], struct error *error)
     /* Pipe and file names ignore case and mutex names do not, so all use one spelling. */
     snprintf(instance, INSTANCE_SIZE, "%ls", value && plain ? _wcslwr(value) : L"");
     free(value);
-    return plain || error_set(error, ERR_INVALID_ARGUMENTS,
-                              "WINAPP_UI_INSTANCE may hold only letters, digits, '-' and '_', and at most 48 of them.");
+    if (plain)
+        return true;
+    return error_set(error, ERR_INVALID_ARGUMENTS,
+                     "WINAPP_UI_INSTANCE may hold only letters, digits, '-' and '_', and at most 48 of them.");
 }
 
 static void compose(wchar_t *name, const char *space, const char *user, const char *part)

@@ -159,7 +159,9 @@ enum outcome action_perform(struct call *call, struct element *element, const st
     /* The picker's own action has compared the date, which its text may show only in part. */
     if (way == WAY_MESSAGES && element_is_date_picker(element))
         return OUTCOME_VERIFIED;
-    return can_read_back(element, request) ? read_back(call, element, request) : OUTCOME_DELIVERED;
+    if (can_read_back(element, request))
+        return read_back(call, element, request);
+    return OUTCOME_DELIVERED;
 }
 
 bool action_settle(struct call *call, enum outcome outcome)

@@ -48,7 +48,9 @@ bool aim_begin(struct call *call, struct element *element, const char *point, st
     if (element) {
         aim->window = GetAncestor(aim->element->window, GA_ROOT);
         /* A minimized window's elements have no place until it is restored. */
-        return IsIconic(aim->window) || aim_at_centre(call, aim);
+        if (IsIconic(aim->window))
+            return true;
+        return aim_at_centre(call, aim);
     }
     if (!aim->window)
         return error_set(&call->error, ERR_NO_TARGET, "PID %lu has no window to aim at.", call->target.process.pid);
@@ -147,19 +149,27 @@ static bool keep_clear_of_last_press(struct call *call, struct aim *aim)
 
 static bool reach(struct call *call, struct aim *aim, bool with_cursor)
 {
-    bool found = aim->element ? own_point_find(call, aim->element, &aim->at, &aim->window)
-                              : input_check_reachable(aim->at, &call->error);
+    bool found;
+    if (aim->element)
+        found = own_point_find(call, aim->element, &aim->at, &aim->window);
+    else
+        found = input_check_reachable(aim->at, &call->error);
     if (!found || !keep_clear_of_last_press(call, aim))
         return false;
     if (!foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error))
         return false;
-    return !with_cursor || input_place(aim->at, &call->error);
+    if (!with_cursor)
+        return true;
+    return input_place(aim->at, &call->error);
 }
 
 static bool read_again(struct call *call, struct aim *aim)
 {
-    if (!element_refresh(aim->element, &call->error))
-        return call->error.code == ERR_STALE_ELEMENT && fail_moved(call, "vanished");
+    if (!element_refresh(aim->element, &call->error)) {
+        if (call->error.code != ERR_STALE_ELEMENT)
+            return false;
+        return fail_moved(call, "vanished");
+    }
     return aim_at_centre(call, aim);
 }
 
@@ -191,7 +201,9 @@ bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor)
         return false;
     if (aim->element && !is_placed && !read_again(call, aim))
         return false;
-    if (!(aim->element ? await_stillness : reach)(call, aim, with_cursor))
+    if (aim->element && !await_stillness(call, aim, with_cursor))
+        return false;
+    if (!aim->element && !reach(call, aim, with_cursor))
         return false;
     return target_check(&call->target, &call->error) &&
            foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error) &&
@@ -200,8 +212,12 @@ bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor)
 
 bool aim_confirm_drop(struct call *call, struct aim *aim)
 {
-    return aim->element ? read_again(call, aim) && reach(call, aim, false)
-                        : input_check_reachable(aim->at, &call->error);
+    if (aim->element) {
+        if (!read_again(call, aim))
+            return false;
+        return reach(call, aim, false);
+    }
+    return input_check_reachable(aim->at, &call->error);
 }
 
 bool aim_commit(struct call *call)

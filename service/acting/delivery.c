@@ -57,7 +57,9 @@ static enum delivery call_then_enter(struct call *call, struct element *element,
     enum delivery delivery = side_call_act(call, element, request);
     if (delivery != DELIVERY_DONE || call->retire)
         return delivery;
-    return press_key(call, element->window, VK_RETURN) == DELIVERY_DONE ? DELIVERY_DONE : DELIVERY_UNKNOWN;
+    if (press_key(call, element->window, VK_RETURN) == DELIVERY_DONE)
+        return DELIVERY_DONE;
+    return DELIVERY_UNKNOWN;
 }
 
 static enum delivery call_then_mark(struct call *call, struct element *element, const struct action_request *request)
@@ -90,7 +92,9 @@ static struct element *reach_editor(struct call *call, struct element *cell)
     if (!editor)
         return NULL;
     side_call_act(call, editor, &(struct action_request){.action = ACTION_FOCUS});
-    return call->retire ? NULL : editor_of(call, cell);
+    if (call->retire)
+        return NULL;
+    return editor_of(call, cell);
 }
 
 /* A grid that rejects a value goes on editing the cell. A Windows Forms grid may also edit whichever cell is current.
@@ -156,7 +160,9 @@ static enum delivery mark_then_enter(struct call *call, struct element *box, con
         if (!element_refresh(box, &call->error))
             return DELIVERY_UNKNOWN;
     }
-    return press_key(call, box->window, VK_RETURN) == DELIVERY_DONE ? DELIVERY_DONE : DELIVERY_UNKNOWN;
+    if (press_key(call, box->window, VK_RETURN) == DELIVERY_DONE)
+        return DELIVERY_DONE;
+    return DELIVERY_UNKNOWN;
 }
 
 /* False too for a cell that cannot be read. */
@@ -188,7 +194,9 @@ static enum delivery paste_in_cell(struct call *call, struct element *cell, cons
     }
     delivery = reject_edit(call, cell);
     /* Only an item that is an IEditableObject gets its old value back. */
-    return cell_now_shows(call, cell, cell->value) ? delivery : DELIVERY_UNKNOWN;
+    if (cell_now_shows(call, cell, cell->value))
+        return delivery;
+    return DELIVERY_UNKNOWN;
 }
 
 static bool same_value(const char *a, const char *b)
@@ -242,7 +250,9 @@ static enum delivery edit_cell(struct call *call, struct element *cell, const st
         return abandon_edit(call, cell);
     if (was_rejected(call, cell, request->text))
         return reject_edit(call, cell);
-    return cell->toolkit == TOOLKIT_WPF ? confirm_row(call, cell, request->text) : DELIVERY_DONE;
+    if (cell->toolkit == TOOLKIT_WPF)
+        return confirm_row(call, cell, request->text);
+    return DELIVERY_DONE;
 }
 
 static enum delivery deliver(struct call *call, struct element *element, const struct action_request *request,

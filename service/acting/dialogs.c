@@ -136,5 +136,7 @@ const struct named_window *dialogs_await_opened(struct call *call)
     for (int64_t until = clock_now() + SHOWING_MS; dialog_is_coming(call) && clock_now() < until;)
         Sleep(SHOWING_POLL_MS);
     HWND opened = dialogs_opened(call);
-    return opened ? dialogs_describe(call, opened) : NULL;
+    if (opened)
+        return dialogs_describe(call, opened);
+    return NULL;
 }

@@ -37,7 +37,9 @@ static enum outcome choose_in_drop_down(struct person *person, struct element *c
         aim_settle(combo->window);
     }
     struct element *item = lookup_choice(call, combo, name);
-    bool usable = item ? action_check_usable(call, item) : false;
+    bool usable = false;
+    if (item)
+        usable = action_check_usable(call, item);
     if (usable)
         return pressing_pick(person, combo, item);
     if (!was_open)
@@ -98,7 +100,9 @@ static struct element *inner_edit(struct call *call, struct element *spinner)
     walk.max_depth = 1;
     walk_run(&walk, spinner, stop_at_edit, (void *)&edit, &call->error);
     walk_end(&walk);
-    return edit && element_read_state(edit, &call->error) ? edit : spinner;
+    if (edit && element_read_state(edit, &call->error))
+        return edit;
+    return spinner;
 }
 
 static enum outcome set_by_pattern(struct person *person, struct element *element, const char *text)

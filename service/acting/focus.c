@@ -56,8 +56,10 @@ bool focus_element(struct call *call, struct element *element)
         return true;
     if (!action_check_usable(call, element) || !focus_request(call, element))
         return false;
-    if (call->retire)
-        return dialogs_check_clear(call, element->window) &&
-               error_set(&call->error, ERR_FOCUS_NOT_ACQUIRED, "A window opened as the focus moved.");
+    if (call->retire) {
+        if (!dialogs_check_clear(call, element->window))
+            return false;
+        return error_set(&call->error, ERR_FOCUS_NOT_ACQUIRED, "A window opened as the focus moved.");
+    }
     return focus_confirm(call, element);
 }

@@ -184,5 +184,7 @@ HWND own_point_window(struct call *call, struct element *element)
 {
     struct point centre = centre_of(&element->bounds);
     HWND there = window_at(centre);
-    return is_popup_of(there, element) && judge(call, element, centre) == VERDICT_OWN ? there : element->window;
+    if (is_popup_of(there, element) && judge(call, element, centre) == VERDICT_OWN)
+        return there;
+    return element->window;
 }

@@ -80,8 +80,12 @@ bool person_approach(struct person *person, struct element *element, enum action
     if (person->in_background)
         return true;
     bool is_forms = element->toolkit == TOOLKIT_FORMS;
-    if (is_forms && (element->handle || element->type == CONTROL_LIST_ITEM))
-        last_filled = gives_a_value(element, action) ? aim_nearest_handle(call, element) : NULL;
+    if (is_forms && (element->handle || element->type == CONTROL_LIST_ITEM)) {
+        if (gives_a_value(element, action))
+            last_filled = aim_nearest_handle(call, element);
+        else
+            last_filled = NULL;
+    }
     if (element->focused || takes_focus_itself(way) || (way == WAY_CELL_EDITOR && is_forms))
         return true;
     bool moved = true, takes_focus = way_takes_focus(element);

@@ -197,8 +197,11 @@ static bool collect_output(struct h264 *encoder, struct error *error)
             result = IMFTransform_ProcessOutput(encoder->transform, 0, 1, &output, &status);
         if (result == MF_E_TRANSFORM_STREAM_CHANGE)
             going = check(accept_new_output_type(encoder), error);
-        else if (result != MF_E_TRANSFORM_NEED_MORE_INPUT)
-            going = check(result, error) && deliver(encoder, output.pSample, error);
+        else if (result != MF_E_TRANSFORM_NEED_MORE_INPUT) {
+            going = check(result, error);
+            if (going)
+                going = deliver(encoder, output.pSample, error);
+        }
         com_release(output.pEvents);
         com_release(output.pSample);
         if (result == MF_E_TRANSFORM_NEED_MORE_INPUT)
@@ -235,7 +238,9 @@ bool h264_encode(struct h264 *encoder, const struct image *image, int64_t time, 
     if (SUCCEEDED(result))
         result = IMFTransform_ProcessInput(encoder->transform, 0, sample, 0);
     com_release(sample);
-    return check(result, error) && collect_output(encoder, error);
+    if (!check(result, error))
+        return false;
+    return collect_output(encoder, error);
 }
 
 bool h264_drain(struct h264 *encoder, struct error *error)

@@ -147,7 +147,9 @@ bool source_update(struct source *source, bool *fresh, struct error *error)
     *fresh = false;
     if (!on_show(source))
         return true;
-    return source->wgc ? update_from_wgc(source, fresh, error) : update_from_gdi(source, fresh, error);
+    if (source->wgc)
+        return update_from_wgc(source, fresh, error);
+    return update_from_gdi(source, fresh, error);
 }
 
 static bool check_capturable(const struct source *source, struct error *error)

@@ -345,7 +345,9 @@ bool wgc_read(struct wgc *wgc, struct image *image, bool *fresh, struct error *e
         stop_session(wgc);
         result = start_session(wgc, content);
     }
-    return SUCCEEDED(result) || fail(result, error);
+    if (SUCCEEDED(result))
+        return true;
+    return fail(result, error);
 }
 
 void wgc_close(struct wgc *wgc)

@@ -151,8 +151,11 @@ bool foreground_take(HWND window, const struct foreground_grant *grant, struct e
         taken = activate_attached(root);
     if (taken) {
         raise_window(root);
-        if (!input_responds(root, RESTORE_MS))
-            return IsWindow(root) ? fail_hung(error) : foreground_check(window, error);
+        if (!input_responds(root, RESTORE_MS)) {
+            if (IsWindow(root))
+                return fail_hung(error);
+            return foreground_check(window, error);
+        }
     }
     return foreground_check(window, error);
 }

@@ -309,10 +309,15 @@ static bool fail_gone(struct error *error)
 bool target_check(const struct target *target, struct error *error)
 {
     /* The mark dies with the window, and the window with its process, so one read vouches for both. */
-    if (target->generation)
-        return window_generation(target->window) == target->generation || fail_gone(error);
+    if (target->generation) {
+        if (window_generation(target->window) == target->generation)
+            return true;
+        return fail_gone(error);
+    }
     bool window_stands = !target->window || window_app_pid(target->window) == target->process.pid;
-    return (window_stands && process_alive(target->process)) || fail_gone(error);
+    if (window_stands && process_alive(target->process))
+        return true;
+    return fail_gone(error);
 }
 
 bool target_renew(const struct common_args *args, bool for_mutation, struct target *target, struct error *error)
@@ -336,7 +341,9 @@ bool target_renew(const struct common_args *args, bool for_mutation, struct targ
     if (kept || !target->by_title)
         chosen = choose_window(&windows, args, for_mutation ? GUESS_NOTHING : GUESS_ANYTHING, &history, target, error);
     window_list_free(&windows);
-    return chosen && target_check(target, error);
+    if (!chosen)
+        return false;
+    return target_check(target, error);
 }
 
 static void set_wide_integer(cJSON *json, const char *name, uint64_t value)

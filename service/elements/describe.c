@@ -159,7 +159,9 @@ static bool add_properties(cJSON *properties, struct element *element, const cha
     add_pattern_properties(properties, element);
     bool wants_style =
         (element->patterns & PATTERN_TEXT) && !element->password && !(only && json_has(properties, only));
-    return !wants_style || ops->read_text_style(element, properties, error);
+    if (!wants_style)
+        return true;
+    return ops->read_text_style(element, properties, error);
 }
 
 cJSON *describe_properties(struct element *element, const char *only, struct error *error)

@@ -251,7 +251,9 @@ static struct element *make_ready(struct call *call, struct element *element)
         return element;
     if (!dialogs_check_clear(call, element->window))
         return NULL;
-    return realize(call, element) ? element : NULL;
+    if (realize(call, element))
+        return element;
+    return NULL;
 }
 
 static struct element *look_up(struct call *call, struct lookup *lookup)
@@ -420,7 +422,9 @@ bool lookup_parent(struct call *call, struct element *element, struct element **
         reader_keep(call, element->parent);
     }
     *parent = element->parent;
-    return !*parent || element_read_state(*parent, &call->error);
+    if (!*parent)
+        return true;
+    return element_read_state(*parent, &call->error);
 }
 
 bool lookup_ancestor(struct call *call, struct element *element, int type, int levels, struct element **ancestor)

@@ -52,7 +52,9 @@ struct provider *reader_win32(struct call *call)
 struct element *reader_classic_window(struct call *call, HWND window)
 {
     struct element *element = reader_keep(call, win32_ops.from_window(reader_win32(call), window, &call->error));
-    return element && element_read_state(element, &call->error) ? element : NULL;
+    if (element && element_read_state(element, &call->error))
+        return element;
+    return NULL;
 }
 
 struct provider *reader_provider(struct call *call, const char *name)

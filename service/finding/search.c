@@ -138,7 +138,9 @@ static bool search_controls(struct call *call, struct element *scope, struct sea
         root = in_view(call, reader_root(call, others.items[i]), raw);
         search->selection.query.scope = root;
         /* Menus and tooltips close at any time. */
-        searched = root ? walk_from(call, search, root, true) : false;
+        searched = root != NULL;
+        if (root)
+            searched = walk_from(call, search, root, true);
         searched |= call->error.code == ERR_STALE_ELEMENT;
     }
     window_list_free(&others);

@@ -38,7 +38,9 @@ static bool describe_frame(struct call *call, const struct image *image, const s
 
 static bool check_limit(struct call *call, int64_t size, int64_t limit, const char *word)
 {
-    return size <= limit || error_set(&call->error, ERR_CAPTURE_UNAVAILABLE, "%s", word);
+    if (size <= limit)
+        return true;
+    return error_set(&call->error, ERR_CAPTURE_UNAVAILABLE, "%s", word);
 }
 
 /* The helper never restores or activates: a window that needs it is unavailable. */
@@ -47,10 +49,13 @@ bool helper_capture(struct call *call, cJSON *result)
     int64_t began = clock_now();
     struct source source = {0};
     struct buffer png = {0};
-    bool done = check_limit(call, window_area(call->target.window), MAX_PIXELS, "frame_too_large") &&
-                source_open(&source, call->target.window, source_window_mode(), call->cancel_event, &call->error) &&
-                codec_encode(&source.image, CODEC_PNG_PLAIN, &png, &call->error) &&
-                check_limit(call, (int64_t)png.size, MAX_PNG_BYTES, "png_too_large");
+    bool done = check_limit(call, window_area(call->target.window), MAX_PIXELS, "frame_too_large");
+    if (done)
+        done = source_open(&source, call->target.window, source_window_mode(), call->cancel_event, &call->error);
+    if (done)
+        done = codec_encode(&source.image, CODEC_PNG_PLAIN, &png, &call->error);
+    if (done)
+        done = check_limit(call, (int64_t)png.size, MAX_PNG_BYTES, "png_too_large");
     if (done) {
         json_set_text(result, "status", "available");
         json_set_text(result, "path", source.mode == SOURCE_WGC ? "wgc_createforwindow" : "window_surface");

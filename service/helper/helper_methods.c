@@ -84,7 +84,9 @@ static bool bind_window(struct method_call *method)
         return fail(call, "target_window_not_found");
     if (!call->target.process.started)
         return fail(call, "target_process_start_time_unavailable");
-    return call->target.generation || fail(call, "target_window_generation_unavailable");
+    if (call->target.generation)
+        return true;
+    return fail(call, "target_window_generation_unavailable");
 }
 
 static bool observe(struct method_call *method)
@@ -115,9 +117,14 @@ static bool check_act_params(struct method_call *method)
     if (text_empty(op) || text_empty(json_text(method->params, "snapshotId")) ||
         text_empty(json_text(method->params, "elementToken")))
         return fail(call, "missing_required_param");
-    if (text_equal(op, "set_value"))
-        return json_text(method->params, "value") || fail(call, "invalid_value");
-    return text_equal(op, "click_element") || error_set(&call->error, ERR_INVALID_REQUEST, "unsupported_op:%s", op);
+    if (text_equal(op, "set_value")) {
+        if (json_text(method->params, "value"))
+            return true;
+        return fail(call, "invalid_value");
+    }
+    if (text_equal(op, "click_element"))
+        return true;
+    return error_set(&call->error, ERR_INVALID_REQUEST, "unsupported_op:%s", op);
 }
 
 static unsigned long debug_time(const struct method_call *method, const char *name, int64_t limit)
@@ -155,8 +162,11 @@ static bool act(struct method_call *method)
         return false;
     enum claim claim = snapshot_claim(call, json_text(method->params, "snapshotId"),
                                       json_text(method->params, "elementToken"), &element);
-    if (claim != CLAIM_GRANTED)
-        return claim != CLAIM_FAILED && fail(call, denials[claim]);
+    if (claim != CLAIM_GRANTED) {
+        if (claim == CLAIM_FAILED)
+            return false;
+        return fail(call, denials[claim]);
+    }
 
     const char *detail;
     const char *text =
@@ -178,7 +188,9 @@ static bool is_observed_window(struct method_call *method)
         if (json_has(actual, claimed->string) && !text_equal(claimed->string, "title"))
             same &= cJSON_Compare(claimed, json_get(actual, claimed->string), true) != 0;
     cJSON_Delete(actual);
-    return same || fail(call, "stale_target_window_generation");
+    if (same)
+        return true;
+    return fail(call, "stale_target_window_generation");
 }
 
 static bool capture(struct method_call *method)

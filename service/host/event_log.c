@@ -39,8 +39,9 @@ bool event_log_register(const wchar_t *program, struct error *error)
                                      (DWORD)((wcslen(program) + 1) * sizeof *program));
     if (status == ERROR_SUCCESS)
         status = RegSetKeyValueW(HKEY_LOCAL_MACHINE, SOURCE_KEY, L"TypesSupported", REG_DWORD, &types, sizeof types);
-    return status == ERROR_SUCCESS ||
-           wide_fail(error, ERR_ACCESS_DENIED, (DWORD)status, "Cannot register the Event Log source");
+    if (status == ERROR_SUCCESS)
+        return true;
+    return wide_fail(error, ERR_ACCESS_DENIED, (DWORD)status, "Cannot register the Event Log source");
 }
 
 void event_log_unregister(void)

@@ -69,8 +69,11 @@ static bool check_object(const wchar_t *path, enum protected_part part, const ch
     char *name = wide_to_text(path);
     DWORD status = GetNamedSecurityInfoW(path, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION,
                                          NULL, NULL, NULL, NULL, &descriptor);
-    bool safe = status == ERROR_SUCCESS ? protection_check_descriptor(descriptor, part, also_trusted, name, error)
-                                        : wide_fail(error, ERR_ACCESS_DENIED, status, name);
+    bool safe;
+    if (status == ERROR_SUCCESS)
+        safe = protection_check_descriptor(descriptor, part, also_trusted, name, error);
+    else
+        safe = wide_fail(error, ERR_ACCESS_DENIED, status, name);
     LocalFree(descriptor);
     free(name);
     return safe;

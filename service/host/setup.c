@@ -75,9 +75,11 @@ static bool create_and_start(SC_HANDLE manager, const wchar_t *path, struct erro
         return fail(error, "Cannot create the service");
     SERVICE_DESCRIPTIONW description = {text};
     ChangeServiceConfig2W(service, SERVICE_CONFIG_DESCRIPTION, &description);
-    bool running = event_log_register(path, error) &&
-                   (StartServiceW(service, 0, NULL) || fail(error, "Cannot start the service")) &&
-                   await_state(service, SERVICE_RUNNING, error);
+    bool running = event_log_register(path, error);
+    if (running && !StartServiceW(service, 0, NULL))
+        running = fail(error, "Cannot start the service");
+    if (running)
+        running = await_state(service, SERVICE_RUNNING, error);
     if (!running) {
         DeleteService(service);
         event_log_unregister();
@@ -94,8 +96,11 @@ bool setup_install(struct error *error)
     /* The caller is an administrator. But under UAC, what the account can change, its unelevated programs can too. */
     const char *also_trusted = unelevate_needed() ? NULL : token_own()->user;
     wchar_t path[PATH_SIZE];
-    bool installed = find_program(path, error) && protection_check_path(path, also_trusted, error) &&
-                     create_and_start(manager, path, error);
+    bool installed = find_program(path, error);
+    if (installed)
+        installed = protection_check_path(path, also_trusted, error);
+    if (installed)
+        installed = create_and_start(manager, path, error);
     CloseServiceHandle(manager);
     return installed;
 }
@@ -106,12 +111,15 @@ bool setup_uninstall(struct error *error)
     if (!manager)
         return fail(error, "Cannot open the service manager");
     SC_HANDLE service = OpenServiceW(manager, ENDPOINT_SERVICE_NAME, SERVICE_STOP | SERVICE_QUERY_STATUS | DELETE);
-    bool removed = service || fail(error, "Cannot open the service");
+    bool removed = false;
+    if (!service)
+        fail(error, "Cannot open the service");
     if (service) {
         SERVICE_STATUS status;
         ControlService(service, SERVICE_CONTROL_STOP, &status); /* fails if it has already stopped */
-        removed = await_state(service, SERVICE_STOPPED, error) &&
-                  (DeleteService(service) || fail(error, "Cannot delete the service"));
+        removed = await_state(service, SERVICE_STOPPED, error);
+        if (removed && !DeleteService(service))
+            removed = fail(error, "Cannot delete the service");
         CloseServiceHandle(service);
     }
     if (removed)

@@ -34,7 +34,10 @@ enum broker_exit tenant_run(const wchar_t *stop_name, const struct broker_option
 
     /* A broker that stops on purpose releases the mutex. One that crashes abandons it. */
     bool crashed = WaitForSingleObject(election, INFINITE) == WAIT_ABANDONED;
-    code = crashed && !is_set(service_stop) ? broker_run(options, error) : BROKER_EXIT_STOPPED;
+    if (crashed && !is_set(service_stop))
+        code = broker_run(options, error);
+    else
+        code = BROKER_EXIT_STOPPED;
     ReleaseMutex(election);
     return code;
 }

@@ -30,13 +30,17 @@ static bool check_contacts(struct call *call, const struct aim *aim, const struc
 /* Takes the gesture. */
 static bool play(struct call *call, const struct injector *injector, const struct aim *aim, struct gesture gesture)
 {
-    bool playing = check_contacts(call, aim, &gesture) && aim_commit(call);
+    bool playing = check_contacts(call, aim, &gesture);
+    if (playing)
+        playing = aim_commit(call);
     int64_t began = clock_now();
     for (size_t i = 0; playing && i < gesture.count; i++) {
         const struct gesture_frame *frame = &gesture.frames[i];
-        playing = call_sleep(call, clock_until(began + frame->time)) &&
-                  (frame->phase != GESTURE_DOWN || foreground_check(aim->window, &call->error)) &&
-                  aim_sent(call, injector_send(injector, frame, &call->error));
+        playing = call_sleep(call, clock_until(began + frame->time));
+        if (playing && frame->phase == GESTURE_DOWN)
+            playing = foreground_check(aim->window, &call->error);
+        if (playing)
+            playing = aim_sent(call, injector_send(injector, frame, &call->error));
         if (!playing && i > 0 && frame[-1].phase != GESTURE_UP)
             injector_cancel(injector, frame - 1);
     }

@@ -89,7 +89,9 @@ static bool open_source(struct recorder *recorder)
         return false;
     if (!target_check(&call->target, &call->error))
         return false;
-    return !element || picture_find_element(call, &recorder->source, element, &recorder->crop);
+    if (!element)
+        return true;
+    return picture_find_element(call, &recorder->source, element, &recorder->crop);
 }
 
 static bool open_video(struct recorder *recorder)
@@ -108,7 +110,9 @@ static bool open_video(struct recorder *recorder)
     }
     /* An ordinary wait is rounded up to the system's 15.6 ms tick, which is half a frame. */
     recorder->timer = CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
-    return recorder->timer || wide_fail(error, ERR_INTERNAL, GetLastError(), "Cannot make the frame timer");
+    if (recorder->timer)
+        return true;
+    return wide_fail(error, ERR_INTERNAL, GetLastError(), "Cannot make the frame timer");
 }
 
 /* Centres the content on black, shrunk if it has outgrown the frame. */
@@ -142,7 +146,9 @@ static void compose(struct recorder *recorder, struct image *frame, cJSON *sampl
 static bool send_sample(struct recorder *recorder, const cJSON *sample, bool changed)
 {
     struct buffer jpeg = {0};
-    bool encoded = !changed || codec_encode(&recorder->shown, CODEC_JPEG, &jpeg, &recorder->call->error);
+    bool encoded = true;
+    if (changed)
+        encoded = codec_encode(&recorder->shown, CODEC_JPEG, &jpeg, &recorder->call->error);
     if (encoded)
         picture_send(recorder->call, json_copy(sample), &jpeg);
     buffer_free(&jpeg);
@@ -160,8 +166,9 @@ static bool add_frame(struct recorder *recorder, int64_t tick, bool fresh)
     bool changed = redraw && !image_equal(&recorder->next, &recorder->shown);
     if (changed)
         image_swap(&recorder->shown, &recorder->next);
-    bool added = h264_encode(recorder->encoder, changed ? &recorder->shown : NULL, tick, &recorder->call->error) &&
-                 (!recorder->args->frames || send_sample(recorder, sample, changed));
+    bool added = h264_encode(recorder->encoder, changed ? &recorder->shown : NULL, tick, &recorder->call->error);
+    if (added && recorder->args->frames)
+        added = send_sample(recorder, sample, changed);
     cJSON_Delete(sample);
     return added;
 }
@@ -217,8 +224,8 @@ static bool film(struct recorder *recorder)
         /* After the read, so that neither a closing window's failure nor its successor's pixels count. */
         if (!target_check(&recorder->subject, &closed))
             recorder->stop_reason = "target_closed";
-        else
-            going = going && add_frame(recorder, tick, fresh);
+        else if (going)
+            going = add_frame(recorder, tick, fresh);
     }
     return recorder->stop_reason != NULL;
 }
@@ -233,8 +240,11 @@ static bool finalize(struct recorder *recorder, struct error *error)
     if (header.size)
         picture_send(recorder->call, picture_about("header"), &header);
     buffer_free(&header);
-    return drained &&
-           (recorder->mp4.frames || error_set(error, ERR_ENCODER_UNAVAILABLE, "The encoder gave no frames."));
+    if (!drained)
+        return false;
+    if (recorder->mp4.frames)
+        return true;
+    return error_set(error, ERR_ENCODER_UNAVAILABLE, "The encoder gave no frames.");
 }
 
 static void describe(const struct recorder *recorder, struct record_result *result)

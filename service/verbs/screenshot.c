@@ -104,7 +104,8 @@ static bool take_shot(struct call *call, struct screenshot *screenshot, struct s
     bool taken =
         picture_open(call, &source, shot->window, screenshot->args->capture_screen ? PICTURE_FROM_SCREEN : way);
     struct box part = image_box(&source.image);
-    taken = taken && (!element || picture_find_element(call, &source, element, &part));
+    if (taken && element)
+        taken = picture_find_element(call, &source, element, &part);
     if (taken) {
         screenshot->mode = source.mode;
         if (element)
@@ -293,7 +294,9 @@ static bool photograph(struct call *call, struct screenshot *screenshot, struct 
         return false;
     shrink(screenshot, args->max_edge);
     describe(call, screenshot, result);
-    return !args->annotate || annotate(call, screenshot, result);
+    if (!args->annotate)
+        return true;
+    return annotate(call, screenshot, result);
 }
 
 static bool send_png(struct call *call, const struct image *image, struct screenshot_result *result)

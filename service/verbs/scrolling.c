@@ -26,8 +26,11 @@ static double clamp_percent(double percent)
 static struct element *find_scroller(struct call *call, struct element *element)
 {
     for (int level = 0; element && level <= MAX_ANCESTORS; level++) {
-        if (element->patterns & PATTERN_SCROLL)
-            return element_read_state(element, &call->error) ? element : NULL;
+        if (element->patterns & PATTERN_SCROLL) {
+            if (element_read_state(element, &call->error))
+                return element;
+            return NULL;
+        }
         if (!lookup_parent(call, element, &element))
             return NULL;
     }

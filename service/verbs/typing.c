@@ -40,8 +40,9 @@ static bool may_go_on(const struct typist *typist)
         return false;
     if (typist->real)
         return foreground_check(typist->window, &call->error);
-    return IsWindowEnabled(typist->window) ||
-           error_set(&call->error, ERR_FOREGROUND_NOT_TARGET, "The window has closed, or is waiting for a dialog.");
+    if (IsWindowEnabled(typist->window))
+        return true;
+    return error_set(&call->error, ERR_FOREGROUND_NOT_TARGET, "The window has closed, or is waiting for a dialog.");
 }
 
 /* The application sets the pace: input that runs ahead of it is dropped, or lands after the focus has moved. */
@@ -84,10 +85,14 @@ static bool type_text(struct typist *typist, const char *text)
     for (int batch = 1; *text; batch++) {
         const char *start = text;
         HWND receiver = keyboard_focus(typist->window);
-        if (!may_go_on(typist) ||
-            !aim_sent(call, typist->real ? input_send(events, keyboard_text_events(&typist->keyboard, &text, events),
-                                                      &call->error)
-                                         : keyboard_post_text(receiver, &text, &call->error)))
+        if (!may_go_on(typist))
+            return false;
+        bool sent;
+        if (typist->real)
+            sent = input_send(events, keyboard_text_events(&typist->keyboard, &text, events), &call->error);
+        else
+            sent = keyboard_post_text(receiver, &text, &call->error);
+        if (!aim_sent(call, sent))
             return false;
         typist->characters_sent += count_characters(start, text);
         if ((typist->real || !*text || batch % POSTED_BATCHES_PER_SETTLE == 0) && !keep_pace(typist, receiver))
@@ -101,11 +106,23 @@ static bool press_chord(const struct typist *typist, const struct key_action *ch
     struct call *call = typist->call;
     INPUT events[KEYBOARD_MAX_EVENTS];
     HWND receiver = keyboard_focus(typist->window);
-    return may_go_on(typist) &&
-           aim_sent(call, typist->real ? input_send(events, keyboard_chord_events(&typist->keyboard, chord, events),
-                                                    &call->error)
-                                       : keyboard_post_chord(&typist->keyboard, receiver, chord, &call->error)) &&
-           keep_pace(typist, receiver);
+    if (!may_go_on(typist))
+        return false;
+    bool sent;
+    if (typist->real)
+        sent = input_send(events, keyboard_chord_events(&typist->keyboard, chord, events), &call->error);
+    else
+        sent = keyboard_post_chord(&typist->keyboard, receiver, chord, &call->error);
+    if (!aim_sent(call, sent))
+        return false;
+    return keep_pace(typist, receiver);
+}
+
+static bool perform(struct typist *typist, const struct key_action *action)
+{
+    if (action->text)
+        return type_text(typist, action->text);
+    return press_chord(typist, action);
 }
 
 static bool type_keys(struct typist *typist, const struct keys *keys)
@@ -113,7 +130,7 @@ static bool type_keys(struct typist *typist, const struct keys *keys)
     struct call *call = typist->call;
     for (; typist->actions_sent < keys->count; typist->actions_sent++) {
         const struct key_action *action = &keys->actions[typist->actions_sent];
-        if (action->text ? type_text(typist, action->text) : press_chord(typist, action))
+        if (perform(typist, action))
             continue;
         struct error cause = call->error;
         error_set(&call->error, cause.code, "%s Stopped after %zu of %zu key actions and %zu characters.",
@@ -133,8 +150,9 @@ static bool prepare_window(const struct typist *typist, const struct element *el
         return true;
     bool only_in_background =
         call->error.code == ERR_FOREGROUND_NOT_TARGET || call->error.code == ERR_NO_INTERACTIVE_DESKTOP;
-    return !typist->real && !element && only_in_background && IsWindowEnabled(typist->window) &&
-           aim_check_rank(call, typist->window);
+    if (typist->real || element || !only_in_background || !IsWindowEnabled(typist->window))
+        return false;
+    return aim_check_rank(call, typist->window);
 }
 
 static void warn_of_doubts(const struct typist *typist, const struct keys *keys)

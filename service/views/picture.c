@@ -32,7 +32,11 @@ bool picture_restore(struct call *call, HWND window)
 {
     if (!IsIconic(GetAncestor(window, GA_ROOT)))
         return true;
-    bool restored = call_require_turn(call) && call_enter_desktop(call) && foreground_restore(window, &call->error);
+    bool restored = call_require_turn(call);
+    if (restored)
+        restored = call_enter_desktop(call);
+    if (restored)
+        restored = foreground_restore(window, &call->error);
     call_leave_desktop(call);
     return restored;
 }
@@ -44,17 +48,23 @@ bool picture_prepare(struct call *call, bool to_front)
         error_set(&call->error, ERR_CAPTURE_UNAVAILABLE, "Process %lu shows no window.", call->target.process.pid);
         return error_hint(&call->error, "Wait for it to open one; 'winapp-ui list-windows' shows what is open.");
     }
-    return target_check(&call->target, &call->error) && picture_restore(call, window) &&
-           (!to_front || activate(call, window));
+    if (!target_check(&call->target, &call->error))
+        return false;
+    if (!picture_restore(call, window))
+        return false;
+    if (!to_front)
+        return true;
+    return activate(call, window);
 }
 
 static bool open_screen(struct call *call, struct source *source, HWND window)
 {
     /* Checked after the copy: pixels of an application that took the foreground meanwhile must not pass for ours. */
-    bool opened = call_enter_desktop(call) &&
-                  source_open(source, window, SOURCE_SCREEN, call->cancel_event, &call->error) &&
-                  (GetAncestor(GetForegroundWindow(), GA_ROOTOWNER) == GetAncestor(window, GA_ROOTOWNER) ||
-                   foreground_check(window, &call->error));
+    bool opened = call_enter_desktop(call);
+    if (opened)
+        opened = source_open(source, window, SOURCE_SCREEN, call->cancel_event, &call->error);
+    if (opened && GetAncestor(GetForegroundWindow(), GA_ROOTOWNER) != GetAncestor(window, GA_ROOTOWNER))
+        opened = foreground_check(window, &call->error);
     call_leave_desktop(call);
     return opened;
 }

@@ -185,8 +185,11 @@ bool snapshot_take(struct call *call, struct snapshot_result *result)
     struct element_list elements = {0};
     struct snapshot *snapshot = memory_new(1, sizeof *snapshot);
     *snapshot = (struct snapshot){.target = call->target, .provider = {root->provider->ops}};
-    bool taken = walk_run(&walk, root, walk_collect, &elements, &call->error) &&
-                 retain_nodes(call, snapshot, &elements, &walk) && target_check(&call->target, &call->error);
+    bool taken = walk_run(&walk, root, walk_collect, &elements, &call->error);
+    if (taken)
+        taken = retain_nodes(call, snapshot, &elements, &walk);
+    if (taken)
+        taken = target_check(&call->target, &call->error);
     free((void *)elements.items);
     walk_end(&walk);
     if (!taken) {
@@ -257,7 +260,11 @@ static bool is_unchanged(const struct node *node, struct error *error)
     uint64_t identity = element->identity;
     if (node->handle_generation && window_generation(element->handle) != node->handle_generation)
         return element_fail_stale(error);
-    return element_refresh(element, error) && (element->identity == identity || element_fail_stale(error));
+    if (!element_refresh(element, error))
+        return false;
+    if (element->identity == identity)
+        return true;
+    return element_fail_stale(error);
 }
 
 static enum claim deny(struct call *call, enum claim claim)
@@ -290,7 +297,9 @@ enum claim snapshot_claim(struct call *call, const char *id, const char *token, 
     if (!wanted.element || !is_unchanged(&wanted, &call->error))
         return deny(call, CLAIM_NO_TOKEN);
     *element = wanted.element;
-    return spend(snapshots, id) ? CLAIM_GRANTED : deny(call, CLAIM_NO_SNAPSHOT);
+    if (spend(snapshots, id))
+        return CLAIM_GRANTED;
+    return deny(call, CLAIM_NO_SNAPSHOT);
 }
 
 static const char *reason_to_refuse(struct call *call, struct element *element, const char *text)

@@ -166,8 +166,11 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
         start->raw = options->filters.raw;
     }
     bool ancestors = selected && options->ancestors;
-    bool read = ancestors ? read_ancestors(call, start, &elements)
-                          : walk_run(&walk, start, walk_collect, &elements, &call->error);
+    bool read;
+    if (ancestors)
+        read = read_ancestors(call, start, &elements);
+    else
+        read = walk_run(&walk, start, walk_collect, &elements, &call->error);
     view->cut = max(view->cut, walk.cut);
     walk_end(&walk);
 
@@ -188,7 +191,8 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
         elements.items[i]->depth = places[i].depth;
         elements.items[i]->has_more = places[i].has_more;
     }
-    read = read && add_window(call, view, start->window, &elements);
+    if (read)
+        read = add_window(call, view, start->window, &elements);
     free(places);
     free((void *)elements.items);
     return read;

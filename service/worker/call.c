@@ -70,7 +70,9 @@ bool call_commit(struct call *call)
     /* This is in the pipe before the action begins, so its absence proves that a killed worker did nothing. */
     if (before == PHASE_OPEN)
         call->sink(call, "committed", cJSON_CreateObject(), NULL, 0);
-    return before != PHASE_CANCELLED || fail_cancelled(call);
+    if (before != PHASE_CANCELLED)
+        return true;
+    return fail_cancelled(call);
 }
 
 bool call_cancel(struct call *call)
@@ -91,7 +93,9 @@ bool call_committed(const struct call *call)
 
 bool call_sleep(struct call *call, unsigned long ms)
 {
-    return WaitForSingleObject(call->cancel_event, ms) != WAIT_OBJECT_0 || fail_cancelled(call);
+    if (WaitForSingleObject(call->cancel_event, ms) != WAIT_OBJECT_0)
+        return true;
+    return fail_cancelled(call);
 }
 
 bool call_cancelled(struct call *call)
@@ -99,7 +103,11 @@ bool call_cancelled(struct call *call)
     /* Before a commit the flag tells, without a system call. */
     if (call->phase == PHASE_OPEN)
         return false;
-    return call->phase == PHASE_CANCELLED ? !fail_cancelled(call) : !call_sleep(call, 0);
+    if (call->phase == PHASE_CANCELLED) {
+        fail_cancelled(call);
+        return true;
+    }
+    return !call_sleep(call, 0);
 }
 
 static BOOL CALLBACK create_desktop_lock(INIT_ONCE *once, void *lock, void **unused)
@@ -130,7 +138,9 @@ bool call_enter_desktop(struct call *call)
     if (woken != WAIT_OBJECT_0 && woken != WAIT_ABANDONED_0)
         return error_set(&call->error, ERR_COORDINATION_UNAVAILABLE, "Another command kept the desktop lock too long.");
     call->desktop_depth++;
-    return !call->target.process.pid || target_check(&call->target, &call->error);
+    if (!call->target.process.pid)
+        return true;
+    return target_check(&call->target, &call->error);
 }
 
 void call_leave_desktop(struct call *call)
@@ -149,8 +159,9 @@ void call_leave_desktop_wholly(struct call *call)
 
 bool call_require_turn(struct call *call)
 {
-    return call->envelope.granted_mode != MODE_OBSERVE ||
-           error_set(&call->error, ERR_NEEDS_EXCLUSIVE, "'%s' needs the desktop to itself.", call->verb->name);
+    if (call->envelope.granted_mode != MODE_OBSERVE)
+        return true;
+    return error_set(&call->error, ERR_NEEDS_EXCLUSIVE, "'%s' needs the desktop to itself.", call->verb->name);
 }
 
 void call_take_answer(struct call *call, cJSON *answer)

@@ -44,7 +44,9 @@ static bool find(struct call *call, enum purpose purpose)
     if (!call->element)
         return false;
     /* The lookup may have taken long, and a window's handle can change hands. */
-    return !call->filters.to_act || target_check(&call->target, &call->error);
+    if (!call->filters.to_act)
+        return true;
+    return target_check(&call->target, &call->error);
 }
 
 static bool find_element(struct call *call)
