@@ -80,7 +80,7 @@ TURNS_PORTABLE = \
 BROKER_PORTABLE =
 
 BROKER_WINDOWS = \
-	service/broker/blocked_windows.c \
+	service/broker/stalling_windows.c \
 	service/broker/broker.c \
 	service/broker/cancel.c \
 	service/broker/channel.c \
@@ -137,7 +137,7 @@ WORKER_WINDOWS = \
 	service/verbs/controls.c \
 	service/verbs/gestures.c \
 	service/verbs/inspecting.c \
-	service/verbs/machine.c \
+	service/verbs/diagnosing.c \
 	service/verbs/mouse.c \
 	service/verbs/programs.c \
 	service/verbs/reading.c \

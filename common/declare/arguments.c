@@ -159,7 +159,8 @@ static void store(const struct option *option, const cJSON *value, void *member)
         *(double *)member = number;
         break;
     case OPTION_HANDLE:
-        *(void **)member = (void *)(uintptr_t)fmax(0, fmin(UINT32_MAX, number));
+        /* Handles carry 32 bits, which Windows sign-extends. */
+        *(void **)member = (void *)(intptr_t)(int32_t)(uint32_t)fmax(0, fmin(UINT32_MAX, number));
         break;
     case OPTION_LIST:
         *(const cJSON **)member = value;

@@ -1,11 +1,12 @@
 /* Every verb, in the order of the help, and where it runs. Whatever an entry lacks fails to link. */
 #pragma once
 
+#include "common/verbs/batching.h"
 #include "common/verbs/controls.h"
+#include "common/verbs/diagnosing.h"
 #include "common/verbs/gestures.h"
 #include "common/verbs/inspecting.h"
 #include "common/verbs/listing.h"
-#include "common/verbs/machine.h"
 #include "common/verbs/mouse.h"
 #include "common/verbs/operator.h"
 #include "common/verbs/programs.h"
@@ -13,7 +14,6 @@
 #include "common/verbs/record.h"
 #include "common/verbs/screenshot.h"
 #include "common/verbs/scrolling.h"
-#include "common/verbs/sessions.h"
 #include "common/verbs/snapshots.h"
 #include "common/verbs/turns.h"
 #include "common/verbs/typing.h"

@@ -205,9 +205,11 @@ bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor)
         return false;
     if (!aim->element && !reach(call, aim, with_cursor))
         return false;
-    return target_check(&call->target, &call->error) &&
-           foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error) &&
-           foreground_check(aim->window, &call->error);
+    if (!target_check(&call->target, &call->error))
+        return false;
+    if (!foreground_check_point(aim->window, (POINT){aim->at.x, aim->at.y}, &call->error))
+        return false;
+    return foreground_check(aim->window, &call->error);
 }
 
 bool aim_confirm_drop(struct call *call, struct aim *aim)

@@ -65,9 +65,9 @@ static void send_to_worker(struct request *request, int64_t now)
         digest_to_hex(request->owner->stored.key, 8, key);
         json_set_text(params, "owner", key);
     }
-    if (blocked_windows_has(&broker->blocked_windows, BLOCKED_HUNG, &request->target))
+    if (stalling_windows_has(&broker->stalling_windows, STALL_HUNG, &request->target))
         json_set_flag(params, "wasHung", true);
-    if (blocked_windows_has(&broker->blocked_windows, BLOCKED_MODAL_CALL, &request->target))
+    if (stalling_windows_has(&broker->stalling_windows, STALL_MODAL_CALL, &request->target))
         json_set_flag(params, "inModalCall", true);
 
     request->state = REQUEST_DISPATCHED;
@@ -117,8 +117,8 @@ static void note_hung(struct request *request)
 {
     request->stuck = true;
     if (request->target.window)
-        blocked_windows_add(&request->broker->blocked_windows, BLOCKED_HUNG, request->target.process.pid,
-                            request->target.window);
+        stalling_windows_add(&request->broker->stalling_windows, STALL_HUNG, request->target.process.pid,
+                             request->target.window);
 }
 
 /* It ignored the cancel for the whole grace, so it is stuck in the application. */
@@ -208,10 +208,10 @@ static void take_reply(struct request *request, cJSON *reply)
     if (stuck)
         note_hung(request);
     else if (!failure && !(request->verb->traits & VERB_CAPTURES))
-        blocked_windows_clear(&broker->blocked_windows, BLOCKED_HUNG, request->target.window);
+        stalling_windows_clear(&broker->stalling_windows, STALL_HUNG, request->target.window);
     if (retire && dialog)
-        blocked_windows_add(&broker->blocked_windows, BLOCKED_MODAL_CALL, request->target.process.pid,
-                            json_handle(dialog, "hwnd"));
+        stalling_windows_add(&broker->stalling_windows, STALL_MODAL_CALL, request->target.process.pid,
+                             json_handle(dialog, "hwnd"));
     if (!failure && (request->verb->traits & VERB_RELEASES_INPUT))
         ledger_record_held_input(broker, NULL);
     if (!failure && (request->verb->traits & VERB_LEAVES_SNAPSHOT))

@@ -1,8 +1,8 @@
 /* What the broker knows. One thread owns all of it. The files that work on it are in docs/architecture.md. */
 #pragma once
 
-#include "service/broker/blocked_windows.h"
 #include "service/broker/pool.h"
+#include "service/broker/stalling_windows.h"
 #include "service/broker/used_windows.h"
 #include "service/store/store.h"
 
@@ -33,7 +33,7 @@ struct broker {
     struct turns turns;
     struct ledger ledger;
     struct pool pool;
-    struct blocked_window *blocked_windows;
+    struct stalling_window *stalling_windows;
     struct used_windows used_windows;
 
     struct request *input_held_by; /* NULL once it is the broker's job to let go */

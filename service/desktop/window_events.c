@@ -38,7 +38,7 @@ static DWORD WINAPI listen_to_process(void *context)
     MSG message;
     HWINEVENTHOOK hook = SetWinEventHook(EVENT_OBJECT_CREATE, EVENT_OBJECT_VALUECHANGE, NULL, only_wake, listener->pid,
                                          0, WINEVENT_OUTOFCONTEXT);
-    do {
+    while (WaitForSingleObject(listener->stop, 0) == WAIT_TIMEOUT) {
         while (PeekMessageW(&message, NULL, 0, 0, PM_REMOVE)) {
         }
         AcquireSRWLockShared(&lock);
@@ -46,8 +46,8 @@ static DWORD WINAPI listen_to_process(void *context)
             SetEvent(watch->event);
         ReleaseSRWLockShared(&lock);
         Sleep(SHORTEST_GAP_MS);
-    } while (MsgWaitForMultipleObjectsEx(1, &listener->stop, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE) !=
-             WAIT_OBJECT_0);
+        MsgWaitForMultipleObjectsEx(1, &listener->stop, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE);
+    }
     if (hook)
         UnhookWinEvent(hook);
     CloseHandle(listener->stop);

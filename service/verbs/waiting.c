@@ -4,6 +4,7 @@
 #include "common/win/wide.h"
 #include "service/desktop/window_events.h"
 #include "service/elements/describe.h"
+#include "service/elements/uia/uia.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
 #include "service/views/shown_element.h"
@@ -13,8 +14,7 @@
 
 enum {
     SAFETY_POLL_MS = 250,
-    SHORTEST_GAP_MS = 10,
-    OVERDUE_MS = 1000
+    SHORTEST_GAP_MS = 10
 };
 
 enum verdict {
@@ -26,7 +26,7 @@ enum verdict {
 /* What wakes a wait when the application changes. */
 struct alarms {
     struct window_watch *window_watch;
-    struct provider *provider;
+    struct provider *uia; /* its own, since the call's reader serves others while it is parked */
     void *element_watch;
 };
 
@@ -81,35 +81,44 @@ static enum verdict look(struct call *call, const struct wait_for_args *args)
     return met ? VERDICT_MET : VERDICT_NOT_YET;
 }
 
+static void watch_elements(struct call *call, struct alarms *alarms)
+{
+    struct error unwatched;
+    alarms->uia = uia_open(&unwatched);
+    if (!alarms->uia)
+        return;
+    alarms->uia->deadline = call->deadline;
+    struct element *root = alarms->uia->ops->from_window(alarms->uia, call->target.window, &unwatched);
+    if (root)
+        alarms->element_watch = alarms->uia->ops->watch(root, call_wake_event(call));
+    element_free(root);
+}
+
 static struct alarms *set_alarms(struct call *call)
 {
-    struct error kept = call->error;
     struct alarms *alarms = arena_new(&call->arena, 1, sizeof *alarms);
-    HANDLE changed = call_wake_event(call);
-    alarms->provider = reader_provider(call, NULL);
-    struct element *root = alarms->provider->ops->watch ? reader_root(call, call->target.window) : NULL;
-    if (root)
-        alarms->element_watch = alarms->provider->ops->watch(root, changed);
+    const struct provider_ops *ops = reader_provider(call, NULL)->ops;
+    /* Another provider would have other slugs, so the element would seem to have gone. */
+    call->filters.provider = ops->name;
+    if (ops->watch && call->target.window)
+        watch_elements(call, alarms);
     /* What changed before this raised no event, and this brings a second look at once. */
-    alarms->window_watch = window_events_watch(call->target.process.pid, changed);
-    call->error = kept;
+    alarms->window_watch = window_events_watch(call->target.process.pid, call_wake_event(call));
     return alarms;
 }
 
 static void clear_alarms(const struct alarms *alarms)
 {
     if (alarms->element_watch)
-        alarms->provider->ops->unwatch(alarms->provider, alarms->element_watch);
+        alarms->uia->ops->unwatch(alarms->uia, alarms->element_watch);
+    uia_close(alarms->uia);
     window_events_unwatch(alarms->window_watch);
 }
 
 bool handle_wait_for(struct call *call, const struct wait_for_args *args, struct wait_for_result *result)
 {
     int64_t looked = clock_now(), until = call->envelope.began + args->timeout;
-    /* A wait whose time ran out while others had the threads does not make them later still. */
-    enum verdict verdict = VERDICT_NOT_YET;
-    if (!call->state || looked < until + OVERDUE_MS)
-        verdict = look(call, args);
+    enum verdict verdict = look(call, args);
     int64_t now = clock_now();
     if (verdict == VERDICT_NOT_YET && now < until) {
         /* The rest keeps an application that raises events without pause from being read without pause. */

@@ -196,7 +196,7 @@ static void CALLBACK wake(PTP_CALLBACK_INSTANCE instance, void *context, PTP_WAI
         return;
     }
     job->rested = true;
-    set_alarm(job, job->call.wake_event, job->call.parking.until);
+    set_alarm(job, call_wake_event(&job->call), job->call.parking.until);
 }
 
 /* The pool promises no order, so each callback takes the oldest job of its lane, whichever job it was made for. */
