@@ -6,13 +6,13 @@
 
 struct stalling_window {
     struct stalling_window *next;
-    enum blockage kind;
+    enum stall kind;
     DWORD pid;
     HWND window;
 };
 
 /* Also drops the windows that have closed. */
-void stalling_windows_clear(struct stalling_window **list, enum blockage kind, HWND window)
+void stalling_windows_clear(struct stalling_window **list, enum stall kind, HWND window)
 {
     while (*list) {
         struct stalling_window *entry = *list;
@@ -25,7 +25,7 @@ void stalling_windows_clear(struct stalling_window **list, enum blockage kind, H
     }
 }
 
-void stalling_windows_add(struct stalling_window **list, enum blockage kind, DWORD pid, HWND window)
+void stalling_windows_add(struct stalling_window **list, enum stall kind, DWORD pid, HWND window)
 {
     stalling_windows_clear(list, kind, window);
     struct stalling_window *entry = memory_new(1, sizeof *entry);
@@ -33,7 +33,7 @@ void stalling_windows_add(struct stalling_window **list, enum blockage kind, DWO
     *list = entry;
 }
 
-bool stalling_windows_has(struct stalling_window **list, enum blockage kind, const struct target *target)
+bool stalling_windows_has(struct stalling_window **list, enum stall kind, const struct target *target)
 {
     stalling_windows_clear(list, kind, NULL);
     for (const struct stalling_window *entry = *list; entry; entry = entry->next)

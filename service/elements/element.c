@@ -95,6 +95,7 @@ bool element_read_state(struct element *element, struct error *error)
 
 bool element_refresh(struct element *element, struct error *error)
 {
+    element->provider->fetched++;
     element->has_state = false;
     element->slug[0] = '\0';
     if (!element->provider->ops->refresh(element, error))
