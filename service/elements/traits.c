@@ -74,6 +74,9 @@ bool element_has_lasting_id(const struct element *element)
 
 bool element_hidden(const struct element *element)
 {
+    /* A control on a tab page that is not on show may still give its place, and not call itself offscreen. */
+    if (element->handle && IsWindowVisible(element->window) && !IsWindowVisible(element->handle))
+        return true;
     if (!element->offscreen || element->minimized || (element->patterns & PATTERN_VIRTUALIZED))
         return false;
     /* WPF calls only items offscreen when they are scrolled away (IsOffscreenBehavior), and all else when invisible. */

@@ -165,7 +165,7 @@ struct element *reader_recall(struct call *call, const char *selector)
     /* One that has moved or hidden may have made way for a namesake, and then only a walk can tell. */
     struct error error;
     struct element *element = reader_keep(call, element_copy(recollection->element, call->provider));
-    if (element_refresh(element, &error) && !element->offscreen &&
+    if (IsWindowVisible(recollection->host) && element_refresh(element, &error) && !element->offscreen &&
         element->identity == recollection->element->identity &&
         (text_equal(element->automation_id, selector) || sightings_of_slug(selector).identity == element->identity)) {
         POINT offset = offset_in_window(element);
@@ -174,6 +174,13 @@ struct element *reader_recall(struct call *call, const char *selector)
     }
     forget(recollection);
     return NULL;
+}
+
+static HWND host_of(const struct element *element)
+{
+    while (!element->handle && element->parent)
+        element = element->parent;
+    return element->handle ? element->handle : element->window;
 }
 
 void reader_remember(struct call *call, const char *selector, const struct element *element)
@@ -185,6 +192,7 @@ void reader_remember(struct call *call, const char *selector, const struct eleme
     forget(slot);
     *slot = (struct recollection){.selector = text_copy(selector),
                                   .window = call->target.window,
+                                  .host = host_of(element),
                                   .provider = call->provider,
                                   .element = element_copy(element, call->provider),
                                   .offset = offset_in_window(element)};

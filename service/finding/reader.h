@@ -11,6 +11,7 @@ enum {
 struct recollection {
     char *selector;
     HWND window;
+    HWND host; /* the nearest window at or above the element */
     const struct provider *provider;
     struct element *element;
     POINT offset; /* of the element in its window */

@@ -15,6 +15,14 @@ function onPage(app, page) {
 function fields(app, wpf) {
   onPage(app, 'Fields');
 
+  test('a field that was just used is refused once its tab is no longer on show', async () => {
+    const { elementId } = app.do('set-value', 'Who', 'Eve');
+    app.do('get-value', elementId);
+    app.do('invoke', 'Items', '--type', 'TabItem');
+    for (const selector of ['Who', elementId]) assert.equal(app.try('set-value', selector, 'Zed').outcome, 'refused');
+    await app.holds('$Who.Text', 'Eve');
+  });
+
   test('fields named by their labels reach the bound data', async () => {
     const text = 'Zo\u00eb "Z" \u65e5\u672c';
     for (const [label, value] of [['Customer', text], ['quantity', 5], ['Notes', 'two\r\nlines'], ['City', 'Lyon']])

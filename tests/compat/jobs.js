@@ -26,7 +26,7 @@ const both = [
 const applications = [
   { script: 'wpf-gallery', focus: '$f = [Windows.Input.Keyboard]::FocusedElement; "$($f.GetType().Name) $($f.Name) $($f.Header)"' },
   { script: 'forms-gallery', focus: '$form.ActiveControl.Name',
-    more: [['set-value Who Cy | invoke Reload', '$data["Customer"]', 'Cy', 'click Reload']] },
+    more: [['invoke Fields | set-value Who Cy | invoke Reload', '$data["Customer"]', 'Cy', 'click Reload']] },
 ];
 const jobsOf = ({ more = [] }) => [...both, ...more];
 
@@ -53,7 +53,9 @@ async function runJobs(execute, application) {
   let app;
   for (const job of jobsOf(application)) {
     app ??= await new App().start(script);
-    results.push(await attempt(app, execute, job, focus));
+    // A program may leave the application unable to answer, and has then got the job wrong.
+    results.push(await attempt(app, execute, job, focus).catch(({ message }) => ({ right: false, message, events: app.logged() })));
+    if (results.at(-1).message) console.log(`${script} stopped answering in "${job[0]}": ${results.at(-1).events}`);
     if (results.at(-1).right) continue;
     await app.stop();
     app = undefined;
