@@ -103,6 +103,9 @@ HWND aim_nearest_handle(struct call *call, struct element *element)
 
 bool aim_take_mdi_child(struct call *call, struct element *element)
 {
+    /* Each level that is climbed is a call into the application. */
+    if (!element->handle && !foreground_has_mdi_children(element->window))
+        return true;
     if (!foreground_switch_mdi_child(aim_nearest_handle(call, element)))
         return true;
     if (!dialogs_check_clear(call, element->window))

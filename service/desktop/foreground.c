@@ -179,6 +179,19 @@ bool foreground_is_mdi_child(HWND window)
     return (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_MDICHILD) != 0;
 }
 
+static BOOL CALLBACK stop_at_mdi_child(HWND window, LPARAM found)
+{
+    *(bool *)found = foreground_is_mdi_child(window);
+    return !*(bool *)found;
+}
+
+bool foreground_has_mdi_children(HWND window)
+{
+    bool found = false;
+    EnumChildWindows(window, stop_at_mdi_child, (LPARAM)&found);
+    return found;
+}
+
 static bool is_active_mdi_child(HWND child)
 {
     DWORD_PTR active = 0;

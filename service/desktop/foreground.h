@@ -27,6 +27,7 @@ bool foreground_restore(HWND window, struct error *error);
 bool foreground_check_point(HWND window, POINT point, struct error *error);
 
 bool foreground_is_mdi_child(HWND window);
+bool foreground_has_mdi_children(HWND window);
 
 /* Activates the MDI child that is or holds `control`. False if there is none, or if it was active already. */
 bool foreground_switch_mdi_child(HWND control);
