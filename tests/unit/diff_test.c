@@ -103,8 +103,12 @@ TEST(baseline_plus_diff_is_the_new_tree)
         unlink_into(rebuilt, before, NULL, 0);
         assert_int_equal(cJSON_GetArraySize(before), cJSON_GetArraySize(new));
         assert_true(cJSON_Compare(rebuilt, new, true));
+        cJSON *after = as_json(diff_link(&arena, new_tree));
+        const cJSON *element;
+        cJSON_ArrayForEach (element, after)
+            assert_true(cJSON_Compare(element, with_key(before, json_text(element, "key")), true));
         assert_null(diff_trees(&arena, new_tree, new_tree));
-        cJSON *all[] = {new, rebuilt, before, diff};
+        cJSON *all[] = {new, rebuilt, before, after, diff};
         for (size_t i = 0; i < COUNT_OF(all); i++)
             cJSON_Delete(all[i]);
         arena_free(&arena);
