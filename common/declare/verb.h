@@ -39,7 +39,9 @@ enum option_trait {
     OPTION_TIME_LIMIT = 1 << 12,  /* without it, or at 0, the command runs until it is stopped */
     OPTION_LIVE = 1 << 13,        /* giving it makes the command a live view, as VERB_LIVE does */
     OPTION_HISTORY = 1 << 14,     /* how many past entries a live view starts with */
-    OPTION_OTHER_SESSION = 1 << 15 /* giving it addresses the brokers of other sessions */
+    OPTION_OTHER_SESSION = 1 << 15, /* giving it addresses the brokers of other sessions */
+    OPTION_MCP_DEFAULT = 1 << 16,   /* a flag that is on over MCP, unless an OPTION_OTHER_VIEW one is given */
+    OPTION_OTHER_VIEW = 1 << 17
 };
 
 struct option {
