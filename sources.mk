@@ -21,6 +21,7 @@ COMMON_PORTABLE = \
 	common/grammar/control_types.c \
 	common/grammar/keys.c \
 	common/grammar/points.c \
+	common/grammar/rows.c \
 	common/protocol/framing.c \
 	common/protocol/outcome.c \
 	common/protocol/run_request.c \
@@ -125,15 +126,24 @@ WORKER_WINDOWS = \
 	service/acting/dialogs.c \
 	service/acting/filling.c \
 	service/acting/focus.c \
+	service/acting/menus.c \
 	service/acting/own_point.c \
 	service/acting/person.c \
 	service/acting/pressing.c \
+	service/acting/selecting.c \
 	service/acting/side_call.c \
+	service/acting/text_selection.c \
+	service/finding/child_sheet.c \
+	service/finding/items.c \
 	service/finding/lookup.c \
+	service/finding/misses.c \
+	service/finding/named_cell.c \
 	service/finding/promotion.c \
 	service/finding/reader.c \
 	service/finding/search.c \
+	service/finding/table.c \
 	service/helper/helper_methods.c \
+	service/verbs/choosing.c \
 	service/verbs/controls.c \
 	service/verbs/gestures.c \
 	service/verbs/inspecting.c \
@@ -143,9 +153,18 @@ WORKER_WINDOWS = \
 	service/verbs/reading.c \
 	service/verbs/scrolling.c \
 	service/verbs/snapshots.c \
+	service/verbs/tables.c \
 	service/verbs/typing.c \
 	service/verbs/waiting.c \
 	service/views/baselines.c \
+	service/views/brief.c \
+	service/views/brief_diff.c \
+	service/views/brief_line.c \
+	service/views/brief_rows.c \
+	service/views/brief_selectors.c \
+	service/views/brief_worth.c \
+	service/views/csv.c \
+	service/views/new_state.c \
 	service/views/snapshot_store.c \
 	service/views/view.c \
 	service/worker/call.c \
@@ -166,18 +185,26 @@ ELEMENTS_WINDOWS = \
 	service/elements/select/labels.c \
 	service/elements/select/select.c \
 	service/elements/select/sightings.c \
+	service/elements/sheet.c \
+	service/elements/text_span.c \
 	service/elements/toolkit.c \
 	service/elements/traits.c \
 	service/elements/uia/uia.c \
 	service/elements/uia/uia_actions.c \
 	service/elements/uia/uia_calls.c \
+	service/elements/uia/uia_cells.c \
 	service/elements/uia/uia_children.c \
 	service/elements/uia/uia_events.c \
+	service/elements/uia/uia_forms_grid.c \
+	service/elements/uia/uia_grid_sheet.c \
 	service/elements/uia/uia_ids.c \
+	service/elements/uia/uia_item_sheet.c \
+	service/elements/uia/uia_late_tree.c \
 	service/elements/uia/uia_patterns.c \
 	service/elements/uia/uia_properties.c \
 	service/elements/uia/uia_requests.c \
 	service/elements/uia/uia_text.c \
+	service/elements/uia/uia_text_selection.c \
 	service/elements/uia/uia_virtual_items.c \
 	service/elements/walk.c \
 	service/elements/ways.c \
@@ -194,6 +221,8 @@ ELEMENTS_WINDOWS = \
 	service/elements/win32/win32_names.c \
 	service/elements/win32/win32_node.c \
 	service/elements/win32/win32_scroll.c \
+	service/elements/win32/win32_sheet.c \
+	service/elements/win32/win32_text_selection.c \
 	service/elements/win32/win32_views.c \
 	service/elements/win32/win32_windows.c
 

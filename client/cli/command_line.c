@@ -71,7 +71,7 @@ static void let_filter_stand_in(struct command *command)
     if (!option || verb_given(command->verb, args, OPTION_READS_STDIN))
         return;
     option_key(option, key);
-    if ((json_has(args, "type") || json_has(args, "className")) && !json_has(args, key))
+    if ((json_has(args, "type") || json_has(args, "className") || json_has(args, "row")) && !json_has(args, key))
         json_set(args, key, json_take(args, "selector"));
 }
 

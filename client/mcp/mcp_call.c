@@ -53,7 +53,7 @@ static void add_text(cJSON *content, const struct step *step)
     if (step->error)
         buffer_printf(&text, "%s: %s %s\n", json_text_or(step->error, "code", ""),
                       json_text_or(step->error, "message", ""), json_text_or(step->error, "recoveryHint", ""));
-    const char *outcome = json_text(step->error ? step->error : step->value, "outcome");
+    const char *outcome = json_text(step->error, "outcome");
     if (outcome)
         buffer_printf(&text, "Outcome: %s\n", outcome);
     if (text.size)

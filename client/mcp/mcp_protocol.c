@@ -169,6 +169,11 @@ static bool add_step(cJSON *steps, const char *tool, const cJSON *arguments, str
         if (cJSON_IsNull(member))
             cJSON_Delete(cJSON_DetachItemViaPointer(args, member));
     }
+    char key[KEY_SIZE];
+    const struct option *usual = verb_option_with(verb, OPTION_MCP_DEFAULT);
+    if (usual && cJSON_IsObject(args) && !json_has(args, option_key(usual, key)) &&
+        !verb_given(verb, args, OPTION_OTHER_VIEW))
+        json_set_flag(args, key, true);
     if (verb_runs_until_stopped(verb, args))
         return error_set(error, ERR_INVALID_ARGUMENTS,
                          "A recording needs durationSec here, since nothing else would end it.");

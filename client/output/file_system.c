@@ -202,22 +202,51 @@ static DWORD move(const wchar_t *from, const wchar_t *to, DWORD flags)
     }
 }
 
+bool file_draft_write(struct file_draft *draft, ULONGLONG offset, const void *bytes, size_t size, struct error *error)
+{
+    if (!draft->staging) {
+        draft->staging = staging_path(draft->path);
+        draft->file = CreateFileW(draft->staging, GENERIC_WRITE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
+    }
+    if (draft->file == INVALID_HANDLE_VALUE)
+        return fail_unwritable(draft->path, GetLastError(), error);
+    draft->size = offset + size;
+    return report(write_at(draft->file, offset, bytes, size), draft->path, error);
+}
+
+static void close_draft(struct file_draft *draft)
+{
+    if (draft->file && draft->file != INVALID_HANDLE_VALUE)
+        CloseHandle(draft->file);
+    draft->file = NULL;
+}
+
+void file_draft_discard(struct file_draft *draft)
+{
+    close_draft(draft);
+    if (draft->staging)
+        DeleteFileW(draft->staging);
+    free(draft->staging);
+    *draft = (struct file_draft){draft->path};
+}
+
+bool file_draft_finish(struct file_draft *draft, bool replace, struct error *error)
+{
+    wchar_t *native = native_path(draft->path);
+    close_draft(draft);
+    DWORD result = move(draft->staging, native, replace ? MOVEFILE_REPLACE_EXISTING : 0);
+    free(native);
+    return report(result, draft->path, error);
+}
+
 bool file_put(const char *path, const void *bytes, size_t size, bool replace, struct error *error)
 {
-    wchar_t *native = native_path(path), *staging = staging_path(path);
-    HANDLE file = CreateFileW(staging, GENERIC_WRITE, 0, NULL, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
-    DWORD result = GetLastError();
-    if (file != INVALID_HANDLE_VALUE) {
-        result = write_at(file, 0, bytes, size);
-        CloseHandle(file);
-    }
-    if (result == ERROR_SUCCESS)
-        result = move(staging, native, replace ? MOVEFILE_REPLACE_EXISTING : 0);
-    if (result != ERROR_SUCCESS)
-        DeleteFileW(staging);
-    free(staging);
-    free(native);
-    return report(result, path, error);
+    struct file_draft draft = {path};
+    bool written = file_draft_write(&draft, 0, bytes, size, error);
+    if (written)
+        written = file_draft_finish(&draft, replace, error);
+    file_draft_discard(&draft);
+    return written;
 }
 
 bool file_move(const char *from, const char *to, struct error *error)

@@ -28,6 +28,20 @@ HANDLE file_open(const char *path, DWORD disposition, struct error *error);
 bool file_write_at(HANDLE file, const char *path, ULONGLONG offset, const struct buffer *bytes, ULONGLONG intact,
                    struct error *error);
 
+/* A file that is written beside its place, and moved there once it is whole. Starts zeroed, apart from `path`. */
+struct file_draft {
+    const char *path;
+    wchar_t *staging;
+    HANDLE file;
+    ULONGLONG size;
+};
+
+bool file_draft_write(struct file_draft *draft, ULONGLONG offset, const void *bytes, size_t size, struct error *error);
+bool file_draft_finish(struct file_draft *draft, bool replace, struct error *error);
+
+/* Always call it at the end. The draft can then begin again. */
+void file_draft_discard(struct file_draft *draft);
+
 /* The file appears whole or not at all. Without `replace`, one that is already there is output_exists. */
 bool file_put(const char *path, const void *bytes, size_t size, bool replace, struct error *error);
 

@@ -11,29 +11,39 @@
 struct output_files {
     struct buffer piece;         /* gathered until a message comes without "more" */
     struct recording *recording; /* NULL for a screenshot */
-    char *path;                  /* of a screenshot that is to be saved */
+    char *path;                  /* of a screenshot or a table that is to be saved */
+    struct file_draft draft;     /* of a table, which is written as it comes */
     bool in_memory;
     struct arena arena;
 };
+
+static bool choose_path(struct output_files *files, const char *path, struct error *error)
+{
+    files->path = file_full_path(path, error);
+    if (!files->path)
+        return false;
+    return file_check_writable(files->path, error);
+}
 
 bool output_files_open(const struct verb *verb, const cJSON *args, bool in_memory, struct output_files **files,
                        struct error *error)
 {
     *files = NULL;
-    if (!(verb->traits & VERB_CAPTURES))
+    const char *streamed = cJSON_GetStringValue(verb_given(verb, args, OPTION_STREAMED_FILE));
+    if (!streamed && !(verb->traits & VERB_CAPTURES))
         return true;
     struct output_files *opened = memory_new(1, sizeof *opened);
     bool ready = true;
     const void *decoded = arguments_decode(verb, args, &opened->arena);
     const struct screenshot_args *screenshot = decoded;
-    if (verb->traits & VERB_RECORDS) {
+    if (streamed) {
+        ready = choose_path(opened, streamed, error);
+        opened->draft.path = opened->path;
+    } else if (verb->traits & VERB_RECORDS) {
         opened->recording = recording_open(decoded, error);
         ready = opened->recording != NULL;
     } else if (!in_memory || screenshot->output) {
-        opened->path = file_full_path(screenshot->output ? screenshot->output : "screenshot.png", error);
-        ready = opened->path != NULL;
-        if (ready)
-            ready = file_check_writable(opened->path, error);
+        ready = choose_path(opened, screenshot->output ? screenshot->output : "screenshot.png", error);
     }
     opened->in_memory = in_memory && !opened->recording;
     if (ready)
@@ -46,6 +56,10 @@ bool output_files_open(const struct verb *verb, const cJSON *args, bool in_memor
 bool output_files_receive(struct output_files *files, const cJSON *about, const void *bytes, size_t size, cJSON **event,
                           struct error *error)
 {
+    if (files->draft.path && !json_integer(about, "offset"))
+        file_draft_discard(&files->draft);
+    if (files->draft.path)
+        return file_draft_write(&files->draft, (ULONGLONG)json_integer(about, "offset"), bytes, size, error);
     if (size)
         buffer_append(&files->piece, bytes, size);
     if (!files->recording || json_flag(about, "more"))
@@ -82,6 +96,14 @@ static bool save_screenshot(struct output_files *files, cJSON *value, struct buf
     return true;
 }
 
+static bool save_table(struct output_files *files, cJSON *value, struct error *error)
+{
+    if (!files->draft.staging || (int64_t)files->draft.size != json_integer(value, "fileSize"))
+        return error_set(error, ERR_OUTPUT_UNWRITABLE, "The table did not arrive whole, so nothing was saved.");
+    json_set_text(value, "filePath", files->path);
+    return file_draft_finish(&files->draft, true, error);
+}
+
 bool output_files_finish(struct output_files *files, cJSON *value, struct buffer *notes, struct error *error,
                          cJSON *error_fields)
 {
@@ -89,6 +111,8 @@ bool output_files_finish(struct output_files *files, cJSON *value, struct buffer
         return recording_finish(files->recording, value, notes, error, error_fields);
     if (!value)
         return true;
+    if (files->draft.path)
+        return save_table(files, value, error);
     return save_screenshot(files, value, notes, error);
 }
 
@@ -102,6 +126,7 @@ void output_files_close(struct output_files *files)
     if (!files)
         return;
     recording_close(files->recording);
+    file_draft_discard(&files->draft);
     buffer_free(&files->piece);
     free(files->path);
     arena_free(&files->arena);

@@ -1,4 +1,4 @@
-/* The files that screenshot and record produce. The client writes them; the broker never sees a path. */
+/* The files that screenshot, record and table produce. The client writes them; the broker never opens a path. */
 #pragma once
 
 #include "common/base/json.h"

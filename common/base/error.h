@@ -21,6 +21,7 @@
     X(SEARCH_INCOMPLETE, "search_incomplete")                                                                          \
     X(STALE_ELEMENT, "stale_element")                                                                                  \
     X(READ_FAILED, "read_failed")                                                                                      \
+    X(TABLE_CHANGED, "table_changed")                                                                                  \
     X(STALE_SNAPSHOT, "stale_snapshot")                                                                                \
     X(UNKNOWN_TOKEN, "unknown_token")                                                                                  \
     X(PATTERN_UNSUPPORTED, "pattern_unsupported")                                                                      \

@@ -132,7 +132,14 @@ void text_mend_end(char *text)
         text[lead] = '\0';
 }
 
-void text_add_line(struct buffer *out, const char *text, size_t limit)
+bool text_is_printable(uint32_t point)
+{
+    bool is_control = point < 0x20 || (point >= 0x7F && point < 0xA0);
+    bool breaks_or_reorders = (point >= 0x2028 && point <= 0x202E) || (point >= 0x2066 && point <= 0x2069);
+    return !is_control && !breaks_or_reorders && point != TEXT_INVALID;
+}
+
+static void add_line(struct buffer *out, const char *text, size_t limit, bool doubles_quotes)
 {
     for (size_t count = 0; *text; count++) {
         if (count == limit) {
@@ -147,11 +154,25 @@ void text_add_line(struct buffer *out, const char *text, size_t limit)
             buffer_add(out, "↵");
         else if (point == '\t')
             buffer_add(out, "→");
-        else if (point < 0x20 || (point >= 0x7F && point < 0xA0) || point == TEXT_INVALID)
+        else if (point == '"' && doubles_quotes)
+            buffer_add(out, "\"\"");
+        else if (!text_is_printable(point))
             buffer_add(out, "\xEF\xBF\xBD");
         else
             buffer_append(out, start, (size_t)(text - start));
     }
+}
+
+void text_add_line(struct buffer *out, const char *text, size_t limit)
+{
+    add_line(out, text, limit, false);
+}
+
+void text_add_quoted(struct buffer *out, const char *text, size_t limit)
+{
+    buffer_add(out, "\"");
+    add_line(out, text, limit, true);
+    buffer_add(out, "\"");
 }
 
 static bool made_of(const char *text, const char *characters)

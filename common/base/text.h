@@ -37,8 +37,14 @@ uint64_t text_hash(const char *text, uint64_t seed);
 /* Drops a character that a fixed-size copy left incomplete at the end. */
 void text_mend_end(char *text);
 
+/* False for a control character, and for one that would break a line or reorder what follows. */
+bool text_is_printable(uint32_t point);
+
 /* Appends `text` as one line of at most `limit` characters, with its control characters made visible. */
 void text_add_line(struct buffer *out, const char *text, size_t limit);
+
+/* The same in double quotes. A quote within is doubled, so the text cannot pass for what follows it. */
+void text_add_quoted(struct buffer *out, const char *text, size_t limit);
 
 /* The whole string must be the number: decimal, with no grouping. */
 bool text_to_integer(const char *text, int64_t *value);

@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/grammar/control_types.h"
+#include "common/grammar/rows.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -188,7 +189,7 @@ void *arguments_decode(const struct verb *verb, const cJSON *args, struct arena 
 
 bool arguments_name_element(const struct common_args *args)
 {
-    return !text_blank(args->selector) || args->type || args->class_name;
+    return !text_blank(args->selector) || args->type || args->class_name || args->row;
 }
 
 static bool check_target(const struct verb *verb, const struct common_args *args, struct error *error)
@@ -220,6 +221,20 @@ static bool check_required(const struct verb *verb, const cJSON *args, bool from
     return true;
 }
 
+static bool check_cell(const struct common_args *args, struct error *error)
+{
+    struct arena arena = {0};
+    struct condition condition;
+    int number;
+    if (args->column && (!args->row || text_blank(args->column)))
+        return error_set(error, ERR_INVALID_ARGUMENTS, "--column needs a name or a number, and --row beside it.");
+    bool valid = true;
+    if (args->row)
+        valid = row_parse(&arena, args->row, &number, &condition, error);
+    arena_free(&arena);
+    return valid;
+}
+
 static bool check_rules(const struct verb *verb, const struct common_args *args, struct error *error)
 {
     if (args->type && !control_type_from_name(args->type)) {
@@ -228,6 +243,8 @@ static bool check_rules(const struct verb *verb, const struct common_args *args,
     }
     if (args->root && text_blank(args->root))
         return error_set(error, ERR_INVALID_ARGUMENTS, "--root needs a selector.");
+    if (!check_cell(args, error))
+        return false;
     if (!verb->check)
         return true;
     return verb->check(args, error);

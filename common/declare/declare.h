@@ -33,16 +33,17 @@
 #define SHARED_ROW_selector {"selector", OPTION_TEXT, COMMON(selector), .traits = OPTION_POSITIONAL, \
                              .help = "Slug, AutomationId, name or label"}
 #define SHARED_ROW_target {"target", OPTION_TEXT, COMMON(selector), .help = "Focus this element first"}
+#define SHARED_ROW_on {"on", OPTION_TEXT, COMMON(selector), .help = "Use this element's context menu"}
 #define SHARED_ROW_at {"at", OPTION_TEXT, COMMON(at), .help = "Screen point x,y in place of a selector"}
 #define SHARED_ROW_path {"path", OPTION_TEXT, COMMON(path), .help = "Screen points, \"x,y x,y\""}
 #define SHARED_ROW_action {"action", OPTION_WORD, COMMON(action), .help = "Do exactly this", \
                            .words = "invoke|select|toggle|toggle-on|toggle-off|expand|collapse"}
 #define SHARED_ROW_background {"background", OPTION_FLAG, COMMON(background), \
                                .help = "Leave the foreground and the focus alone"}
-#define SHARED_ROW_raw {"raw", OPTION_FLAG, COMMON(raw), .traits = OPTION_NO_MCP, \
+#define SHARED_ROW_raw {"raw", OPTION_FLAG, COMMON(raw), .traits = OPTION_NO_MCP | OPTION_OTHER_VIEW, \
                         .help = "Also the elements outside the control view"}
 #define SHARED_ROW_stdin {"stdin", OPTION_FLAG, COMMON(from_stdin), .help = "Read the text from standard input", \
-                          .traits = OPTION_READS_STDIN | OPTION_LOCAL | OPTION_NO_MCP}
+                          .traits = OPTION_READS_STDIN | OPTION_NO_MCP}
 #define SHARED_ROW_app_filter {"app", OPTION_TEXT, COMMON(app), .alias = 'a', \
                                .help = "Only this process name, executable path, window title or PID"}
 #define SHARED_ROW_yielding_owner {"owner", OPTION_TEXT, COMMON(owner), \

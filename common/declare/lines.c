@@ -1,5 +1,7 @@
 #include "common/declare/lines.h"
 
+#include "common/base/text.h"
+
 static void add_text(struct lines *out, const char *kind, const char *text)
 {
     cJSON *line = cJSON_CreateObject();
@@ -12,6 +14,10 @@ static void add_line(struct lines *out, const char *kind, const char *format, va
 {
     struct buffer text = {0};
     buffer_vprintf(&text, format, arguments);
+    if (out->ending && text_equal(kind, "note")) {
+        buffer_add(&text, out->ending);
+        out->ending = NULL;
+    }
     add_text(out, kind, text.data);
     buffer_free(&text);
 }
@@ -48,4 +54,12 @@ void lines_error(struct lines *out, const char *format, ...)
 const char *lines_safe(struct lines *out, const char *text)
 {
     return arena_one_line(out->arena, text);
+}
+
+const char *lines_subject(struct lines *out, const struct common_args *args, const char *otherwise)
+{
+    if (args->row)
+        return lines_safe(out, arena_format(out->arena, "%s%srow %s", args->column ? args->column : "",
+                                            args->column ? " of " : "", args->row));
+    return lines_safe(out, text_blank(args->selector) ? otherwise : args->selector);
 }

@@ -17,6 +17,8 @@ static const struct option filter_options[] = {
     {"root", OPTION_TEXT, COMMON(root), .help = "Look only below this element"},
     {"type", OPTION_TEXT, COMMON(type), .help = "Only this control type, such as Button"},
     {"class-name", OPTION_TEXT, COMMON(class_name), .traits = OPTION_NO_MCP, .help = "Only this class name"},
+    {"row", OPTION_TEXT, COMMON(row), .help = "A row of that grid or list: its number from 1, or COLUMN=VALUE"},
+    {"column", OPTION_TEXT, COMMON(column), .help = "That row's cell in this column, by name or number"},
 };
 
 static const struct option mutation_options[] = {

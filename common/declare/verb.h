@@ -41,7 +41,8 @@ enum option_trait {
     OPTION_HISTORY = 1 << 14,     /* how many past entries a live view starts with */
     OPTION_OTHER_SESSION = 1 << 15, /* giving it addresses the brokers of other sessions */
     OPTION_MCP_DEFAULT = 1 << 16,   /* a flag that is on over MCP, unless an OPTION_OTHER_VIEW one is given */
-    OPTION_OTHER_VIEW = 1 << 17
+    OPTION_OTHER_VIEW = 1 << 17,
+    OPTION_STREAMED_FILE = 1 << 18 /* the client writes the data that the worker sends to this path */
 };
 
 struct option {
@@ -61,7 +62,7 @@ struct option {
 struct common_args {
     const char *app, *provider;
     void *window;
-    const char *selector, *root, *type, *class_name;
+    const char *selector, *root, *type, *class_name, *row, *column;
     const char *at, *path, *action;
     const char *owner;
     int queue_timeout, request_timeout;
@@ -78,8 +79,10 @@ enum verb_target {
     TARGET_MAIN_WINDOW, /* under --app, the application's window even while one of its dialogs is in front */
     TARGET_ELEMENT,
     TARGET_ELEMENT_IF_NAMED, /* no element if coordinates are given, or no selector is */
-    TARGET_READABLE,         /* these three prefer, among matches, an element that suits their purpose */
+    TARGET_TABLE,            /* the grid or list that is named, or else the only one */
+    TARGET_READABLE,         /* these four prefer, among matches, an element that suits their purpose */
     TARGET_PRESSABLE,
+    TARGET_CONTAINER,
     TARGET_FILLABLE
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/verbs/batching.h"
+#include "common/verbs/choosing.h"
 #include "common/verbs/controls.h"
 #include "common/verbs/diagnosing.h"
 #include "common/verbs/gestures.h"
@@ -15,6 +16,7 @@
 #include "common/verbs/screenshot.h"
 #include "common/verbs/scrolling.h"
 #include "common/verbs/snapshots.h"
+#include "common/verbs/tables.h"
 #include "common/verbs/turns.h"
 #include "common/verbs/typing.h"
 #include "common/verbs/waiting.h"
@@ -28,9 +30,13 @@
     WORKER(get_property)                                                                                               \
     WORKER(get_value)                                                                                                  \
     WORKER(get_focused)                                                                                                \
+    WORKER(table)                                                                                                      \
     WORKER(wait_for)                                                                                                   \
     WORKER(set_value)                                                                                                  \
     WORKER(invoke)                                                                                                     \
+    WORKER(menu)                                                                                                       \
+    WORKER(select)                                                                                                     \
+    WORKER(select_text)                                                                                                \
     WORKER(focus)                                                                                                      \
     WORKER(scroll)                                                                                                     \
     WORKER(scroll_into_view)                                                                                           \

@@ -30,11 +30,14 @@ VERB(get_property, .name = "get-property", .mode = MODE_OBSERVE, .traits = ON_EL
      .help = "Read an element's properties",
      .example = "get-property --type Edit -a notepad -p IsEnabled --owner agent-1");
 
+#define GET_VALUE_OPTIONS(OPTION, SHARED) \
+    SHARED(selector) \
+    OPTION(FLAG, selection, "selection", .help = "Only the text that is selected")
 #define GET_VALUE_RESULT(FIELD) \
     FIELD(TEXT, element_id, ALWAYS) \
     FIELD(TEXT, text, MAYBE | BULKY) \
     FIELD(FLAG, text_truncated, MAYBE)
-VERB_TYPES(get_value, ONLY_SELECTOR, GET_VALUE_RESULT);
+VERB_TYPES(get_value, GET_VALUE_OPTIONS, GET_VALUE_RESULT);
 VERB(get_value, .name = "get-value", .mode = MODE_OBSERVE, .traits = ON_ELEMENT, .target = TARGET_READABLE,
      .help = "Read an element's text or state",
      .example = "get-value --type Edit -a notepad --owner agent-1");

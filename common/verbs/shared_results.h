@@ -73,6 +73,27 @@ SHAPE(window_dpi, NULL, DPI_FIELDS);
     FIELD(INTEGER, indent, UNSENT)
 SHAPE(shown_element, "element", ELEMENT_FIELDS);
 
+/* A line of the brief view: a window's heading, a control, or a row of a grid. */
+#define BRIEF_LINE_FIELDS(FIELD) \
+    FIELD(WORD("added|removed|changed"), change, MAYBE) \
+    FIELD(TEXT, selector, MAYBE) \
+    FIELD(TEXT, type, ALWAYS) \
+    FIELD(SOME, hwnd, MAYBE) \
+    FIELD(TEXT, name, MAYBE) \
+    FIELD(TEXT, value, MAYBE) \
+    FIELD(TEXTS, states, MAYBE) \
+    FIELD(SOME, row_count, MAYBE) \
+    FIELD(SOME, column_count, MAYBE) \
+    FIELD(TEXTS, columns, MAYBE) \
+    FIELD(SOME, row, MAYBE) \
+    FIELD(TEXTS, cells, MAYBE) \
+    FIELD(FLAG, has_more, MAYBE) \
+    FIELD(FLAG, text_truncated, MAYBE) \
+    FIELD(INTEGER, depth, ALWAYS) \
+    FIELD(LARGE, identity, UNSENT) \
+    FIELD(FLAG, unseen, UNSENT)
+SHAPE(brief_line, "briefLine", BRIEF_LINE_FIELDS);
+
 #define TRUNCATION_FIELDS(FIELD) \
     FIELD(TEXT, reason, ALWAYS) \
     FIELD(TEXT, hint, ALWAYS)
@@ -92,7 +113,8 @@ SHAPE(remarks, NULL, REMARK_FIELDS);
 
 #define AFTERMATH_FIELDS(FIELD) \
     FIELD(OBJECT(named_window), opened_window, MAYBE) \
-    FIELD(WORD("verified|delivered"), outcome, ALWAYS)
+    FIELD(WORD("verified|delivered"), outcome, ALWAYS) \
+    FIELD(OBJECT(brief_line), new_state, UNSENT)
 SHAPE(aftermath, NULL, AFTERMATH_FIELDS);
 
 /* The client adds this to the result of a verb that takes part in turns. */
@@ -109,6 +131,7 @@ SHAPE(turn_report, NULL, TURN_FIELDS);
     FIELD(TEXT, element_id, MAYBE) \
     FIELD(SOME, hwnd, MAYBE) \
     FIELD(TEXT, reason, MAYBE) \
+    FIELD(TEXT, reached, MAYBE) \
     FIELD(FLAG, snapshot_spent, MAYBE) \
     FIELD(WORD("refused|unknown"), outcome, MAYBE)
 SHAPE(failure, NULL, FAILURE_FIELDS);

@@ -16,18 +16,6 @@ enum {
     READBACK_POLL_MS = 20
 };
 
-static bool same_but_for_line_ends(const char *a, const char *b)
-{
-    while (*a && *b) {
-        bool line_ends = (*a == '\r' || *a == '\n') && (*b == '\r' || *b == '\n');
-        if (!line_ends && *a != *b)
-            return false;
-        a += 1 + (*a == '\r' && a[1] == '\n');
-        b += 1 + (*b == '\r' && b[1] == '\n');
-    }
-    return *a == *b;
-}
-
 static bool read_day(const char *text, double *day)
 {
     wchar_t *wide = wide_from_text(text);
@@ -40,7 +28,7 @@ static bool read_day(const char *text, double *day)
 static bool shows(const struct element *element, const char *text)
 {
     double wanted, actual;
-    if (same_but_for_line_ends(element->value, text))
+    if (text_same_but_for_line_ends(element->value, text))
         return true;
     if (element->type == CONTROL_COMBO_BOX || text_is_word(text, "true") || text_is_word(text, "false"))
         return element->type != CONTROL_EDIT && wide_texts_match(element->value, text);
@@ -63,7 +51,11 @@ static enum outcome judge(const struct element *before, const struct element *no
         reached = now->toggle != before->toggle;
         break;
     case ACTION_SELECT:
+    case ACTION_ADD_TO_SELECTION:
         reached = now->selected;
+        break;
+    case ACTION_REMOVE_FROM_SELECTION:
+        reached = !now->selected;
         break;
     case ACTION_EXPAND:
         reached = now->expand != EXPAND_COLLAPSED;
@@ -95,6 +87,7 @@ static enum outcome judge(const struct element *before, const struct element *no
         break;
     case ACTION_INVOKE:
     case ACTION_REALIZE:
+    case ACTION_SELECT_TEXT:
         return OUTCOME_DELIVERED;
     }
     if (reached)

@@ -22,7 +22,7 @@ static enum delivery delivery_of_input(const struct call *call, bool sent)
     return call->error.code == ERR_OUTCOME_UNKNOWN ? DELIVERY_UNKNOWN : DELIVERY_REFUSED;
 }
 
-static enum delivery press_key(struct call *call, HWND window, uint8_t key)
+enum delivery delivery_press_key(struct call *call, HWND window, uint8_t key)
 {
     INPUT events[KEYBOARD_MAX_EVENTS];
     struct keyboard keyboard = keyboard_of(window);
@@ -32,7 +32,7 @@ static enum delivery press_key(struct call *call, HWND window, uint8_t key)
     return delivery_of_input(call, input_send(events, count, &call->error));
 }
 
-static enum delivery click(struct call *call, struct element *element)
+enum delivery delivery_click(struct call *call, struct element *element, bool right)
 {
     struct aim aim = {.element = element, .window = element->window, .to_press = true};
     if (element->offscreen && element_act(element, &(struct action_request){.action = ACTION_SCROLL_INTO_VIEW},
@@ -41,7 +41,7 @@ static enum delivery click(struct call *call, struct element *element)
     if (!aim_confirm(call, &aim, true))
         return DELIVERY_REFUSED;
     aim_note_press(&aim);
-    return delivery_of_input(call, input_click(aim.at, input_physical_button(false), 1, &call->error));
+    return delivery_of_input(call, input_click(aim.at, input_physical_button(right), 1, &call->error));
 }
 
 static enum delivery post_click(struct call *call, const struct element *element)
@@ -57,7 +57,7 @@ static enum delivery call_then_enter(struct call *call, struct element *element,
     enum delivery delivery = side_call_act(call, element, request);
     if (delivery != DELIVERY_DONE || call->retire)
         return delivery;
-    if (press_key(call, element->window, VK_RETURN) == DELIVERY_DONE)
+    if (delivery_press_key(call, element->window, VK_RETURN) == DELIVERY_DONE)
         return DELIVERY_DONE;
     return DELIVERY_UNKNOWN;
 }
@@ -123,7 +123,7 @@ static enum delivery abandon_edit(struct call *call, struct element *cell)
         undone = opened == DELIVERY_DONE && !call->retire;
     }
     for (int i = 0; undone && i < presses; i++) {
-        undone = press_key(call, cell->window, VK_ESCAPE) == DELIVERY_DONE;
+        undone = delivery_press_key(call, cell->window, VK_ESCAPE) == DELIVERY_DONE;
         aim_settle(cell->window);
     }
     call->error = cause;
@@ -150,7 +150,7 @@ static enum delivery mark_then_enter(struct call *call, struct element *box, con
             error_set(&call->error, ERR_ACTION_REFUSED, "The cell's check box did not take that value.");
             return DELIVERY_REFUSED;
         }
-        if (press_key(call, box->window, VK_SPACE) != DELIVERY_DONE)
+        if (delivery_press_key(call, box->window, VK_SPACE) != DELIVERY_DONE)
             return DELIVERY_UNKNOWN;
         aim_settle(box->window);
         /* The box's handler may have opened a dialog, which Enter would answer. */
@@ -160,7 +160,7 @@ static enum delivery mark_then_enter(struct call *call, struct element *box, con
         if (!element_refresh(box, &call->error))
             return DELIVERY_UNKNOWN;
     }
-    if (press_key(call, box->window, VK_RETURN) == DELIVERY_DONE)
+    if (delivery_press_key(call, box->window, VK_RETURN) == DELIVERY_DONE)
         return DELIVERY_DONE;
     return DELIVERY_UNKNOWN;
 }
@@ -186,7 +186,7 @@ static enum delivery paste_in_cell(struct call *call, struct element *cell, cons
     if (delivery == DELIVERY_REFUSED)
         return abandon_edit(call, cell);
     if (cell_now_shows(call, cell, request->text)) {
-        if (press_key(call, cell->window, VK_RETURN) != DELIVERY_DONE)
+        if (delivery_press_key(call, cell->window, VK_RETURN) != DELIVERY_DONE)
             return DELIVERY_UNKNOWN;
         bool blanked = cell_now_shows(call, cell, "");
         if (!blanked || !*request->text || !foreground_holds(cell->window))
@@ -265,9 +265,9 @@ static enum delivery deliver(struct call *call, struct element *element, const s
     case WAY_INVOKE:
         return side_call_act(call, element, &(struct action_request){.action = ACTION_INVOKE});
     case WAY_SPACE_KEY:
-        return press_key(call, element->window, VK_SPACE);
+        return delivery_press_key(call, element->window, VK_SPACE);
     case WAY_MOUSE:
-        return click(call, element);
+        return delivery_click(call, element, false);
     case WAY_POSTED_CLICK:
         return post_click(call, element);
     case WAY_MARK_MODIFIED:

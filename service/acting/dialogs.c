@@ -102,7 +102,7 @@ void dialogs_watch(struct call *call)
     call->watches_windows = true;
 }
 
-static bool is_decoration(HWND window)
+bool dialogs_is_decoration(HWND window)
 {
     return window_has_class(window, L"tooltips_class32") || window_has_class(window, L"SysShadow") ||
            (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TRANSPARENT) || window_area(window) == 0;
@@ -114,7 +114,7 @@ HWND dialogs_opened(const struct call *call)
     HWND opened = NULL;
     for (size_t i = 0; call->watches_windows && i < now.count; i++) {
         HWND window = now.items[i];
-        bool is_new = !window_list_has(&call->earlier_windows, window) && !is_decoration(window);
+        bool is_new = !window_list_has(&call->earlier_windows, window) && !dialogs_is_decoration(window);
         if (is_new && (!opened || window_is_transient(opened)))
             opened = window;
     }

@@ -105,6 +105,25 @@ static struct element *inner_edit(struct call *call, struct element *spinner)
     return spinner;
 }
 
+/* Makes a refusal say which numbers the control takes. */
+static void name_the_range(struct call *call, struct element *element)
+{
+    char *limits = NULL;
+    struct error unread;
+    element->provider->ops->read_text(element, TEXT_RANGE_LIMITS, &limits, &unread);
+    if (!limits && element->handle) {
+        struct error cause = call->error;
+        struct element *classic = reader_classic_window(call, element->handle);
+        if (classic)
+            classic->provider->ops->read_text(classic, TEXT_RANGE_LIMITS, &limits, &unread);
+        call->error = cause;
+    }
+    if (limits)
+        error_set(&call->error, call->error.code, "%s did not take that value. It takes a number from %s.",
+                  element_slug(element), limits);
+    free(limits);
+}
+
 static enum outcome set_by_pattern(struct person *person, struct element *element, const char *text)
 {
     struct error *error = &person->call->error;
@@ -164,7 +183,12 @@ enum outcome filling_set(struct person *person, struct element *element, const c
         return set_mark(person, element, text);
     if (element->type == CONTROL_SPINNER && !(element->patterns & PURPOSE_FILL))
         element = inner_edit(person->call, element);
-    return set_by_pattern(person, element, text);
+    enum outcome outcome = set_by_pattern(person, element, text);
+    enum error_code code = person->call->error.code;
+    if (outcome == OUTCOME_REFUSED && (element->patterns & PATTERN_RANGE) && !element->read_only &&
+        (code == ERR_ACTION_REFUSED || code == ERR_PATTERN_UNSUPPORTED))
+        name_the_range(person->call, element);
+    return outcome;
 }
 
 /* A grid shows a cell's value in a text inside the cell. A check box there is toggled like any other. */

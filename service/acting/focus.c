@@ -14,7 +14,7 @@ enum {
 };
 
 /* A composite control, such as an editable combo box, passes the focus on to a part of itself. */
-static bool holds_focus(struct call *call, struct element *element)
+bool focus_is_within(struct call *call, struct element *element)
 {
     struct element *focused = NULL;
     if (element_refresh(element, &call->error) && element->focused)
@@ -29,7 +29,7 @@ static bool holds_focus(struct call *call, struct element *element)
 
 bool focus_confirm(struct call *call, struct element *element)
 {
-    for (int64_t until = clock_now() + FOCUS_CONFIRM_MS; !holds_focus(call, element); Sleep(FOCUS_POLL_MS)) {
+    for (int64_t until = clock_now() + FOCUS_CONFIRM_MS; !focus_is_within(call, element); Sleep(FOCUS_POLL_MS)) {
         if (call->error.code == ERR_TARGET_NOT_RESPONDING)
             return false;
         if (clock_now() >= until) {

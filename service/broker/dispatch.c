@@ -264,6 +264,8 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
     } else if (text_equal(method, "committed")) {
         request->committed = true;
         request_trace(request, "committed");
+    } else if (text_equal(method, "progress")) {
+        request->deadline = max(request->deadline, clock_now() + json_integer(params, "timeoutMs"));
     } else if (text_equal(json_text(params, "topic"), "hold")) {
         record_held_input(request, params);
     } else {

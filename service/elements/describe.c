@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/win/wide.h"
+#include "service/elements/select/labels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,14 +16,13 @@ static const char *const toggle_names[] = {"Off", "On", "Indeterminate"};
 
 const char *describe_masked_value(const struct element *element)
 {
-    return element->password ? "********" : element->value;
+    return element->password ? DESCRIBED_MASK : element->value;
 }
 
 void describe_add_quoted(struct buffer *out, const char *label, const char *text, size_t limit)
 {
-    buffer_printf(out, " %s\"", label);
-    text_add_line(out, text, limit);
-    buffer_add(out, "\"");
+    buffer_printf(out, " %s", label);
+    text_add_quoted(out, text, limit);
 }
 
 /* Leaves *text alone if it is set, and NULL if the element has none. */
@@ -33,7 +33,7 @@ static bool read_text_if(struct element *element, unsigned pattern, enum element
         return true;
     if (!element->provider->ops->read_text(element, which, text, error))
         return false;
-    if (*text && which == TEXT_DOCUMENT)
+    if (*text && which != TEXT_SELECTED_ITEM)
         describe_trim_document(*text, element);
     if (text_empty(*text)) {
         free(*text);
@@ -64,10 +64,13 @@ static bool value_is_the_text(const struct element *element)
            *element->value && strlen(element->value) < PROXY_VALUE_LENGTH;
 }
 
-bool describe_value(struct element *element, char **value, struct error *error)
+/* Leaves *value NULL if it holds nothing. `document` says how much of a long text to read. */
+static bool read_content(struct element *element, enum element_text document, char **value, struct error *error)
 {
-    *value = element->password || value_is_the_text(element) ? text_copy(describe_masked_value(element)) : NULL;
-    if (!read_text_if(element, PATTERN_TEXT, TEXT_DOCUMENT, value, error))
+    *value = element->password || element->value_is_settled || value_is_the_text(element)
+                 ? text_copy(describe_masked_value(element))
+                 : NULL;
+    if (!read_text_if(element, PATTERN_TEXT, document, value, error))
         return false;
     if (!*value && element->value_failed) {
         error_set(error, ERR_READ_FAILED, "The application gave an error for the value of %s.", element_slug(element));
@@ -87,9 +90,68 @@ bool describe_value(struct element *element, char **value, struct error *error)
         element->type == CONTROL_EDIT || element->type == CONTROL_DOCUMENT || element->type == CONTROL_COMBO_BOX;
     if (!*value && holds_text && (element->patterns & (PATTERN_VALUE | PATTERN_TEXT)))
         *value = text_copy("");
+    return true;
+}
+
+bool describe_value(struct element *element, char **value, struct error *error)
+{
+    if (!read_content(element, TEXT_DOCUMENT, value, error))
+        return false;
     if (!*value && *element->name)
         *value = text_copy(element->name);
     return true;
+}
+
+bool describe_content(struct element *element, char **value, struct error *error)
+{
+    *value = NULL;
+    bool is_cell = element->in_grid && !element_is_whole_row(element) && (element->patterns & PATTERN_VALUE);
+    bool holds_one = is_cell || label_may_have_one(element) ||
+                     ((element->patterns & (PATTERN_VALUE | PATTERN_RANGE)) && !element_invokable(element) &&
+                      element->type != CONTROL_TEXT);
+    /* A grid's selection may be all its rows, and it would make an element for each. */
+    if (!holds_one || (element->patterns & PATTERN_GRID))
+        return true;
+    if (!read_content(element, TEXT_DOCUMENT_START, value, error))
+        return false;
+    if (!*value && !element_holds_rows(element) &&
+        (element->type == CONTROL_COMBO_BOX || (element->patterns & PATTERN_VALUE)))
+        *value = text_copy("");
+    return true;
+}
+
+static void add_word(struct buffer *text, const char *word)
+{
+    if (*word)
+        buffer_printf(text, "%s%s", text->size ? " " : "", word);
+}
+
+static void add_shown_text(struct buffer *text, const struct element *element)
+{
+    size_t before = text->size;
+    bool is_mark = element->type == CONTROL_CHECK_BOX && (element->patterns & PATTERN_TOGGLE);
+    if (element->password || (*element->value && !element_is_row(element)))
+        add_word(text, describe_masked_value(element));
+    else if (is_mark && !*element->name)
+        add_word(text, element->toggle == TOGGLE_ON ? "True" : "False");
+    else if (element->patterns & PATTERN_RANGE)
+        buffer_printf(text, "%s%.15g", text->size ? " " : "", element->range);
+    for (size_t i = 0, known = text->size; known == before && i < element->children.count; i++)
+        if (!element_is_furniture(element->children.items[i]) && !element_is_row(element->children.items[i]))
+            add_shown_text(text, element->children.items[i]);
+    /* WPF makes up a name for a cell that shows nothing, and a field's name is its label. */
+    bool name_is_shown = !text_equal(element->class_name, "DataGridCell") &&
+                         (!(element->patterns & PATTERN_VALUE) || element_is_row(element));
+    if (text->size == before && name_is_shown)
+        add_word(text, element->name);
+}
+
+char *describe_shown_text(const struct element *element)
+{
+    struct buffer text = {0};
+    add_shown_text(&text, element);
+    buffer_add(&text, "");
+    return buffer_take(&text);
 }
 
 static void set_optional(cJSON *properties, const char *name, const char *text)

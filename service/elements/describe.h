@@ -6,11 +6,20 @@
 enum {
     DESCRIBED_CHOICES = 20,
     VALUE_MAX_CHARACTERS = 4 * 1024 * 1024,
+    VALUE_START_CHARACTERS = 512,
     LISTED_TEXT_MAX_BYTES = 16 * 1024
 };
 
+#define DESCRIBED_MASK "********"
+
 /* What get-value gives, for the caller to free; *value is NULL if there is nothing. */
 bool describe_value(struct element *element, char **value, struct error *error);
+
+/* What a field, a document, a list or a slider holds, and at most the start of that. *value is NULL for other kinds. */
+bool describe_content(struct element *element, char **value, struct error *error);
+
+/* The text that a cell or an item shows, from its state and its descendants'. For the caller to free. */
+char *describe_shown_text(const struct element *element);
 
 /* Drops, in place, what the Text pattern adds to a document's text. */
 void describe_trim_document(char *text, const struct element *element);

@@ -3,9 +3,15 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/protocol/outcome.h"
+#include "common/win/clock.h"
 #include "service/elements/select/sightings.h"
 
 #include <stdlib.h>
+
+enum {
+    SLICE_MS = 80,
+    PAUSE_MS = 2
+};
 
 /* Most elements lack one text or another, so they share this. */
 static char no_text[1];
@@ -57,6 +63,21 @@ void element_free(struct element *element)
     element_set_text(&element->value, NULL);
     free((void *)element->children.items);
     free(element);
+}
+
+void element_free_tree(struct element *element)
+{
+    for (size_t i = 0; element && i < element->children.count; i++)
+        element_free_tree(element->children.items[i]);
+    element_free(element);
+}
+
+void provider_pace(struct provider *provider)
+{
+    if (clock_now() - provider->rested < SLICE_MS)
+        return;
+    Sleep(PAUSE_MS);
+    provider->rested = clock_now();
 }
 
 void element_adopt(struct element *parent, struct element *child, size_t index)

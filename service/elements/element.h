@@ -9,16 +9,22 @@
 
 enum element_text {
     TEXT_DOCUMENT,
+    TEXT_DOCUMENT_START, /* enough of it to show in a line */
     TEXT_SELECTED_ITEM,
+    TEXT_SELECTION,
+    TEXT_RANGE_LIMITS, /* "0 to 10" */
     TEXT_ACCELERATOR,
     TEXT_ACCESS_KEY,
     TEXT_HELP
 };
 
+struct sheet;
+
 struct children_request {
     size_t limit; /* of all its children, earlier ones included */
     int64_t until;
     bool with_state; /* the caller will want it */
+    bool every_row;  /* of a long grid too, and not only those in view */
 };
 
 struct provider_ops {
@@ -37,6 +43,9 @@ struct provider_ops {
 
     /* Appends items that have `text` as their whole name or id: two at most, which is enough to show ambiguity. */
     bool (*find_virtual)(struct element *container, const char *text, struct element_list *items, struct error *error);
+
+    /* Leaves sheet->ops NULL for a container whose rows are only its children. */
+    bool (*open_sheet)(struct sheet *sheet, struct error *error);
 
     bool (*refresh)(struct element *element, struct error *error);
     bool (*read_state)(struct element *element, struct error *error);
@@ -58,6 +67,7 @@ struct provider_ops {
 struct provider {
     const struct provider_ops *ops;
     int64_t deadline; /* no call waits for the application past this */
+    int64_t rested;   /* when it last left the application in peace */
     size_t fetched;   /* the elements that it has read, for the trace */
 };
 
@@ -66,6 +76,12 @@ struct element *element_new(struct provider *provider, void *native);
 /* A copy that stands alone and works through `provider`, which may belong to another thread. */
 struct element *element_copy(const struct element *element, struct provider *provider);
 void element_free(struct element *element);
+
+/* For an element that no walk owns: frees its descendants too. */
+void element_free_tree(struct element *element);
+
+/* Call before each request. Windows serves those ahead of a person's input, so a long read pauses now and then. */
+void provider_pace(struct provider *provider);
 
 /* Replaces a text field with `text`, which it takes; NULL becomes "". */
 void element_set_text(char **field, char *text);

@@ -1,7 +1,7 @@
 /* What can be done to an element, and the patterns through which it is offered. */
 #pragma once
 
-#include <stdbool.h>
+#include "service/elements/text_span.h"
 
 enum pattern {
     PATTERN_INVOKE = 1 << 0,
@@ -18,6 +18,7 @@ enum pattern {
     PATTERN_ITEM_CONTAINER = 1 << 11,
     PATTERN_VIRTUALIZED = 1 << 12,
     PATTERN_GRID = 1 << 13,
+    PATTERN_TABLE = 1 << 14, /* never among an element's `patterns`: it is asked for where it is needed */
     PATTERNS_INVOKABLE = PATTERN_INVOKE | PATTERN_TOGGLE | PATTERN_SELECTION_ITEM | PATTERN_EXPAND
 };
 
@@ -29,6 +30,9 @@ enum pattern {
     ROW(ACTION_INVOKE, PATTERN_INVOKE, true)                                                                           \
     ROW(ACTION_TOGGLE, PATTERN_TOGGLE, true)                                                                           \
     ROW(ACTION_SELECT, PATTERN_SELECTION_ITEM, false)                                                                  \
+    ROW(ACTION_ADD_TO_SELECTION, PATTERN_SELECTION_ITEM, false)                                                        \
+    ROW(ACTION_REMOVE_FROM_SELECTION, PATTERN_SELECTION_ITEM, false)                                                   \
+    ROW(ACTION_SELECT_TEXT, PATTERN_TEXT, false)                                                                       \
     ROW(ACTION_EXPAND, PATTERN_EXPAND, false)                                                                          \
     ROW(ACTION_COLLAPSE, PATTERN_EXPAND, false)                                                                        \
     ROW(ACTION_SET_VALUE, PATTERN_VALUE, false)                                                                        \
@@ -58,6 +62,12 @@ struct element_action {
 
 extern const struct element_action element_actions[ELEMENT_ACTION_COUNT];
 
+enum caret {
+    CARET_NONE, /* the text itself is selected */
+    CARET_BEFORE,
+    CARET_AFTER
+};
+
 struct action_request {
     enum action action;
     const char *text;
@@ -65,6 +75,9 @@ struct action_request {
     bool in_background;           /* nothing may pop up */
     double horizontal, vertical;  /* percentages; negative leaves that axis alone */
     int pages_across, pages_down; /* -1 or 1, for a control that does not tell its position */
+    struct text_span span;        /* where `text` is, which is its occurrence number `occurrence` */
+    int occurrence;
+    enum caret caret;
 };
 
 /* Only a provider knows whether a failed call can have reached the application. */

@@ -53,7 +53,8 @@ struct element {
     bool enabled, password, focused, focusable;
     char *value;
     bool value_failed;
-    bool read_only, selected, scrolls_across, scrolls_down;
+    bool value_is_settled; /* it is a cell's text, even if that is empty */
+    bool read_only, selected, selects_several, scrolls_across, scrolls_down;
     enum toggle_state toggle;
     enum expand_state expand;
     double range, horizontal_percent, vertical_percent;
@@ -68,11 +69,13 @@ struct element {
     bool children_failed;        /* the provider gave an error for some of them */
     bool children_opaque;        /* this provider cannot see them */
     int row_count, column_count; /* of a container that virtualizes them, where it tells; else 0 */
+    int column;                  /* of a cell that a sheet has read; else -1 or 0 */
     bool raw;                    /* its children are those of the raw view */
     bool in_rows;                /* it is inside a list, a tree or a grid */
     bool in_grid;                /* in rows that have the Grid pattern */
     bool in_title_bar;
-    bool has_more; /* the last walk left some of its children out */
+    bool is_grid_row; /* it is to be selected, by whatever means its toolkit has */
+    bool has_more;    /* the last walk left some of its children out */
     int depth;
     char slug[SLUG_SIZE];
     const char *selector; /* set where selectors are promoted */

@@ -30,6 +30,35 @@ bool element_is_row(const struct element *element)
            element->type == CONTROL_DATA_ITEM;
 }
 
+bool element_is_whole_row(const struct element *element)
+{
+    if (element->toolkit != TOOLKIT_FORMS || element->handle)
+        return element_is_row(element);
+    return element->type == CONTROL_CUSTOM || (element_is_row(element) && element->type != CONTROL_DATA_ITEM);
+}
+
+bool element_is_placeholder(const struct element *element)
+{
+    return (element->patterns & PATTERN_VIRTUALIZED) && IsRectEmpty(&element->bounds);
+}
+
+bool element_is_furniture(const struct element *element)
+{
+    int type = element->type;
+    bool is_expander = type == CONTROL_BUTTON && element->parent && element->parent->type == CONTROL_TREE_ITEM &&
+                       (element->patterns & PATTERN_TOGGLE);
+    return type == CONTROL_HEADER || type == CONTROL_HEADER_ITEM || type == CONTROL_SCROLL_BAR ||
+           type == CONTROL_THUMB || is_expander;
+}
+
+bool element_is_fitting(const struct element *element)
+{
+    int outer = element->parent ? element->parent->type : 0;
+    bool is_choice = element->type == CONTROL_LIST || element->type == CONTROL_GROUP || element_is_row(element);
+    return element->in_title_bar || outer == CONTROL_SCROLL_BAR || outer == CONTROL_SLIDER ||
+           outer == CONTROL_SPINNER || (outer == CONTROL_COMBO_BOX && !is_choice);
+}
+
 bool element_is_area(const struct element *element)
 {
     int type = element->type;

@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    HEALTH_PROBE_MS = 1000
+};
+
 const char *walk_cut_name(enum walk_cut cut)
 {
     static const char *const names[] = {
@@ -49,6 +53,12 @@ static void adopt_from(struct walk *walk, struct element *parent, size_t first)
     }
 }
 
+/* After a read has run out of time, this tells a window that is only slow to read from one that hangs. */
+static bool is_responding(HWND window)
+{
+    return SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_BLOCK, HEALTH_PROBE_MS, NULL) != 0;
+}
+
 static bool read_children(struct walk *walk, struct element *parent, size_t limit, struct error *error)
 {
     if (parent->children_read && (!parent->children_cut || parent->children.count >= limit))
@@ -60,9 +70,15 @@ static bool read_children(struct walk *walk, struct element *parent, size_t limi
     if (WaitForSingleObject(walk->cancel_event, 0) == WAIT_OBJECT_0)
         return error_set(error, ERR_CANCELLED, "The command was cancelled.");
     size_t known = parent->children.count;
-    struct children_request request = {.limit = limit, .until = walk->until, .with_state = walk->with_state};
+    struct children_request request = {
+        .limit = limit, .until = walk->until, .with_state = walk->with_state, .every_row = parent == walk->whole};
     bool read = parent->provider->ops->children(parent, &request, error);
     adopt_from(walk, parent, known);
+    if (!read && error->code == ERR_TARGET_NOT_RESPONDING && is_responding(parent->window)) {
+        parent->children_cut = true;
+        walk->until = 0;
+        return true;
+    }
     /* A branch that goes away while the tree is being read is no fault. */
     return read || (error->code == ERR_STALE_ELEMENT && parent->parent);
 }
@@ -82,13 +98,8 @@ static bool judge_length(struct walk *walk, struct element *element, bool *is_lo
     return true;
 }
 
-static void note_what_is_missing(struct walk *walk, struct element *parent, bool at_bottom, size_t room)
+static void note_what_is_withheld(struct walk *walk, const struct element *parent)
 {
-    parent->has_more = parent->children_cut || (at_bottom && parent->children.count);
-    if (parent->has_more && at_bottom)
-        note_cut(walk, WALK_CUT_DEPTH);
-    else if (parent->has_more)
-        note_cut(walk, parent->children.count >= room ? WALK_CUT_ELEMENTS : WALK_CUT_TIME);
     if (parent->children_loop)
         note_cut(walk, WALK_CUT_CYCLE);
     if (parent->children_virtual)
@@ -97,7 +108,34 @@ static void note_what_is_missing(struct walk *walk, struct element *parent, bool
         note_cut(walk, WALK_CUT_UNREADABLE);
     if (parent->children_opaque)
         note_cut(walk, WALK_CUT_OPAQUE);
+}
+
+static void note_what_is_missing(struct walk *walk, struct element *parent, bool at_bottom, size_t room)
+{
+    parent->has_more = parent->children_cut || (at_bottom && parent->children.count);
+    if (parent->has_more && at_bottom)
+        note_cut(walk, WALK_CUT_DEPTH);
+    else if (parent->has_more)
+        note_cut(walk, parent->children.count >= room ? WALK_CUT_ELEMENTS : WALK_CUT_TIME);
+    note_what_is_withheld(walk, parent);
     parent->has_more |= parent->children_virtual || parent->children_failed;
+}
+
+static bool is_too_late_for(const struct walk *walk, const struct element *parent)
+{
+    bool unread = parent->kinship != CHILDREN_NONE && (!parent->children_read || parent->children_cut);
+    return unread && clock_now() >= walk->until;
+}
+
+bool walk_children(struct walk *walk, struct element *parent, size_t limit, struct error *error)
+{
+    bool late = is_too_late_for(walk, parent);
+    if (!late && !read_children(walk, parent, limit, error))
+        return false;
+    if (late || (parent->children_cut && parent->children.count < limit))
+        note_cut(walk, WALK_CUT_TIME);
+    note_what_is_withheld(walk, parent);
+    return true;
 }
 
 /* WPF shows a popup's items twice: in the popup's window, and under the control that owns them. The second tells more.
@@ -125,8 +163,7 @@ static bool enter(struct walk *walk, struct element *parent, size_t room, struct
                   struct error *error)
 {
     bool at_bottom = parent->depth >= walk->max_depth, is_long = false;
-    bool unread = parent->kinship != CHILDREN_NONE && (!parent->children_read || parent->children_cut);
-    bool late = unread && clock_now() >= walk->until;
+    bool late = is_too_late_for(walk, parent);
     if (walk->deferred && parent->depth > 0 && !late && !judge_length(walk, parent, &is_long, error))
         return false;
     if (is_long) {

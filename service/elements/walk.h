@@ -29,6 +29,7 @@ struct walk {
     HANDLE cancel_event;
     bool with_state;               /* the visitor will want every element's state */
     bool depth_was_chosen;         /* so stopping there is no cut */
+    const struct element *whole;   /* this long grid is read in full, and any other only as far as it is in view */
     struct element_list *deferred; /* if set, grids, long lists and documents go here, and are not entered */
 
     enum walk_cut cut;
@@ -44,6 +45,9 @@ typedef bool walk_visitor(void *context, struct element *element);
  */
 bool walk_run(struct walk *walk, struct element *root, walk_visitor *visit, void *context, struct error *error);
 void walk_end(struct walk *walk);
+
+/* For a caller that goes its own way: reads up to `limit` of one element's children. Stopping at that is no cut. */
+bool walk_children(struct walk *walk, struct element *parent, size_t limit, struct error *error);
 
 /* A visitor that appends to the element_list in `context`. */
 walk_visitor walk_collect;

@@ -5,6 +5,8 @@
 #include "service/elements/describe.h"
 #include "service/elements/select/labels.h"
 #include "service/elements/select/sightings.h"
+#include "service/finding/misses.h"
+#include "service/finding/named_cell.h"
 #include "service/finding/promotion.h"
 #include "service/finding/reader.h"
 
@@ -12,7 +14,6 @@
 
 enum {
     MAX_ANCESTORS = 10,
-    LISTED_MATCHES = 5,
     ANNOTATION_DEPTH = 64
 };
 
@@ -35,97 +36,6 @@ static struct query filtered_query(const struct call *call, const char *selector
     query.type = control_type_from_name(call->filters.type);
     query.class_name = call->filters.class_name;
     return query;
-}
-
-static const char *spell_query(const struct query *query)
-{
-    if (query->text)
-        return query->text;
-    return query->type ? control_type(query->type)->name : query->class_name;
-}
-
-static void fail_ambiguous(struct call *call, const struct element_list *hits)
-{
-    struct buffer rows = {0};
-    for (size_t i = 0; i < hits->count && i < LISTED_MATCHES; i++) {
-        struct element *hit = hits->items[i];
-        buffer_printf(&rows, "\n  [%zu] %s", i, control_type(hit->type)->name);
-        if (*hit->name) {
-            buffer_add(&rows, " \"");
-            text_add_line(&rows, hit->name, 60);
-            buffer_add(&rows, "\"");
-        }
-        buffer_printf(&rows, " (%ld,%ld %ldx%ld)  -> %s", hit->bounds.left, hit->bounds.top,
-                      hit->bounds.right - hit->bounds.left, hit->bounds.bottom - hit->bounds.top,
-                      hit->selector ? "out of view: scroll to it first" : element_slug(hit));
-    }
-    if (hits->count > LISTED_MATCHES)
-        buffer_printf(&rows, "\n  ... and %zu more", hits->count - LISTED_MATCHES);
-    error_set(&call->error, ERR_AMBIGUOUS_SELECTOR, "Selector matched %zu elements:%s", hits->count, rows.data);
-    error_hint(&call->error, "Use one of these slugs, or narrow it with --type or --root.");
-    buffer_free(&rows);
-}
-
-static const char *advice_on(struct call *call, enum walk_cut cut)
-{
-    static const char *const advice[] = {
-        [WALK_CUT_CYCLE] = "An element contains itself, and was shown once.",
-        [WALK_CUT_VIRTUAL] = "A long list shows only the rows in view. Scroll it, or give a row's whole name.",
-        [WALK_CUT_UNREADABLE] = "The application gave an error for some elements. Try again.",
-        [WALK_CUT_DEPTH] = "The tree is deeper than the limit. Start again from its last element.",
-        [WALK_CUT_ELEMENTS] = "There are more elements than the limit. Start from a selector, or raise --max-elements.",
-        [WALK_CUT_TIME] = "The tree took too long to read. Start from a selector, or raise --request-timeout.",
-    };
-    if (cut != WALK_CUT_OPAQUE)
-        return advice[cut];
-    enum toolkit toolkit = toolkit_of(call->target.window);
-    const char *way_out = call->reader->uia_tried && !call->reader->uia
-                              ? "this system has none that works. Use screenshot, click --at and send-keys."
-                              : "--provider uia uses that.";
-    return call_own(call,
-                    text_format("The win32 provider cannot see into this window: %s draws its own controls, and "
-                                "shows them only to UI Automation; %s",
-                                toolkit_is_windowless(toolkit) ? toolkit_name(toolkit) : "a part of it", way_out));
-}
-
-static void fail_incomplete(struct call *call, const struct search *search, struct element *partial)
-{
-    const char *query = spell_query(&search->selection.query);
-    if (search->cut == WALK_CUT_OPAQUE || search->cut == WALK_CUT_UNREADABLE) {
-        error_set(&call->error, ERR_SEARCH_INCOMPLETE, "The search for '%s' could not read the whole window.", query);
-        error_hint(&call->error, "%s", advice_on(call, search->cut));
-    } else if (walk_missed_some(search->cut)) {
-        error_set(&call->error, ERR_SEARCH_INCOMPLETE,
-                  "The search for '%s' stopped at its %s limit, short of an answer.", query,
-                  walk_cut_name(search->cut));
-        error_hint(&call->error, "Narrow it with --root, use a slug or an AutomationId, or raise --request-timeout.");
-    } else {
-        error_set(&call->error, ERR_SEARCH_INCOMPLETE,
-                  "No element found matching '%s' whole, but a list or a grid has rows that are out of view.", query);
-        error_hint(&call->error, "Scroll it until the row is in view%s.",
-                   search->root_would_ask ? ", or give that list as --root, to ask it for the row" : "");
-    }
-    if (partial)
-        error_set(&call->error, ERR_SEARCH_INCOMPLETE, "%s It is part of \"%s\": if you mean that, use %s.",
-                  call->error.message, call_one_line(call, partial->name), element_slug(partial));
-}
-
-static void fail_missing(struct call *call, const struct search *search)
-{
-    const char *query = spell_query(&search->selection.query);
-    if (walk_missed_some(search->cut) || search->rows_unknown) {
-        fail_incomplete(call, search, NULL);
-    } else if (search->selection.slug_has_namesake) {
-        error_set(&call->error, ERR_STALE_ELEMENT,
-                  "The element '%s' has been replaced: its RuntimeId hash has changed.", query);
-        error_hint(&call->error, "Run inspect again for the current slugs.");
-    } else {
-        error_set(&call->error, ERR_ELEMENT_NOT_FOUND, "No element found matching '%s'", query);
-        error_hint(&call->error, "Run inspect to see the window's elements.%s",
-                   search->cut == WALK_CUT_VIRTUAL
-                       ? " A long list finds a row that is out of view only by its whole name."
-                       : "");
-    }
 }
 
 static bool is_among_virtual_rows(const struct element *element)
@@ -168,16 +78,16 @@ static struct element *choose(struct call *call, const struct lookup *lookup, st
     /* `winapp ui` reads the first bearer of an AutomationId. */
     bool first_will_do = lookup->take_first || (rank == RANK_ID && !call->filters.to_act);
     if (!hits->count) {
-        fail_missing(call, search);
+        miss_absent(call, search);
     } else if (hits->count > 1 && (!first_will_do || rank == RANK_SLUG)) {
-        fail_ambiguous(call, hits);
+        miss_ambiguous(call, hits);
     } else if (rank == RANK_RENAMED_SLUG && call->filters.to_act) {
         error_set(&call->error, ERR_STALE_ELEMENT, "The element '%s' has been renamed or replaced.",
                   search->selection.query.text);
         error_hint(&call->error, "If you mean \"%s\", use %s.", call_one_line(call, hits->items[0]->name),
                    element_slug(hits->items[0]));
     } else if (is_a_guess(call, search, hits->items[0])) {
-        fail_incomplete(call, search, rank == RANK_PART ? hits->items[0] : NULL);
+        miss_incomplete(call, search, rank == RANK_PART ? hits->items[0] : NULL);
     } else {
         if (hits->count > 1 && !lookup->take_first)
             call_warn(call, "%zu elements have that AutomationId. This is the first.", hits->count);
@@ -210,7 +120,7 @@ static struct element *resolve(struct call *call, struct lookup *lookup, struct 
     if (searched)
         element = choose(call, lookup, &hits);
     if (searched && !element)
-        error_selector(&call->error, spell_query(query));
+        error_selector(&call->error, miss_spell_query(query));
     if (element && query->text)
         sightings_note_name(query->text, (struct sighting){element->identity, element->in_rows});
     if (element && memorable && is_sole && element->window == call->target.window && !is_in_drop_down(element))
@@ -256,15 +166,44 @@ static struct element *make_ready(struct call *call, struct element *element)
     return NULL;
 }
 
-static struct element *look_up(struct call *call, struct lookup *lookup)
+/* Leaves *found NULL if nothing is named. */
+static bool find_named(struct call *call, struct lookup *lookup, struct element **found)
 {
     const struct query *query = &lookup->search.selection.query;
-    struct element *scope;
-    if (!find_scope(call, &scope))
+    if (!find_scope(call, found))
+        return false;
+    if (!query->text && !query->type && !query->class_name)
+        return true;
+    *found = resolve(call, lookup, *found);
+    return *found != NULL;
+}
+
+static struct element *find_table(struct call *call, struct lookup *lookup)
+{
+    struct element *named;
+    lookup->search.selection.query.purpose = PURPOSE_LIST;
+    if (!find_named(call, lookup, &named) || (named && !element_read_state(named, &call->error)))
         return NULL;
-    if (!query->text && !query->type && !query->class_name && scope)
-        return make_ready(call, scope);
-    return make_ready(call, resolve(call, lookup, scope));
+    return named_cell_find_table(call, named);
+}
+
+static struct element *look_up(struct call *call, struct lookup *lookup)
+{
+    enum purpose purpose = (enum purpose)lookup->search.selection.query.purpose;
+    struct element *found = NULL;
+    if (!call->filters.row)
+        return find_named(call, lookup, &found) ? make_ready(call, found) : NULL;
+    struct element *table = make_ready(call, find_table(call, lookup));
+    if (table)
+        found = named_cell_find(call, table, purpose);
+    if (!found && !*call->error.selector)
+        error_selector(&call->error, call->filters.row);
+    return found;
+}
+
+struct element *lookup_table(struct call *call, const char *selector)
+{
+    return find_table(call, &(struct lookup){.search.selection.query = filtered_query(call, selector, PURPOSE_LIST)});
 }
 
 struct element *lookup_element(struct call *call, const char *selector, enum purpose purpose)
@@ -282,7 +221,7 @@ struct element *lookup_first(struct call *call, const char *selector)
 
 struct element *lookup_shown(struct call *call, const char *selector, struct lookup_wish wish)
 {
-    enum purpose purpose = wish.any ? PURPOSE_LOOK : PURPOSE_READ;
+    enum purpose purpose = wish.any && !call->filters.row ? PURPOSE_LOOK : PURPOSE_READ;
     struct lookup lookup = {.search.selection.query = filtered_query(call, selector, purpose),
                             .take_first = wish.any,
                             .shown_only = !wish.hidden_too};
@@ -347,7 +286,7 @@ struct element *lookup_choice(struct call *call, struct element *list, const cha
     if (searched && hits.count == 1)
         choice = make_ready(call, hits.items[0]);
     else if (searched && hits.count)
-        fail_ambiguous(call, &hits);
+        miss_ambiguous(call, &hits);
     else if (searched && (search.rows_unknown || walk_missed_some(search.cut)))
         fail_choice_unseen(call, list, name);
     else if (searched)
@@ -357,19 +296,16 @@ struct element *lookup_choice(struct call *call, struct element *list, const cha
     return choice;
 }
 
-const struct truncation *lookup_report_cut(struct call *call, enum walk_cut cut)
-{
-    if (!cut)
-        return NULL;
-    struct truncation truncation = {walk_cut_name(cut), advice_on(call, cut)};
-    call_warn(call, "The result was cut (%s). %s", truncation.reason, truncation.hint);
-    return arena_copy(&call->arena, &truncation, sizeof truncation);
-}
-
 bool lookup_all(struct call *call, const char *selector, size_t limit, struct element_list *matches,
                 const struct truncation **cut)
 {
     struct element *scope;
+    if (call->filters.row) {
+        struct element *cell = lookup_element(call, selector, PURPOSE_READ);
+        if (cell)
+            element_list_add(matches, cell);
+        return cell || call->error.code == ERR_ELEMENT_NOT_FOUND;
+    }
     struct search search = {.selection.query = filtered_query(call, selector, PURPOSE_LOOK), .exhaustive = true};
     search.selection.query.by_value = search.selection.query.text != NULL;
     bool found = find_scope(call, &scope);
@@ -382,7 +318,7 @@ bool lookup_all(struct call *call, const char *selector, size_t limit, struct el
         drop_hidden(matches);
         matches->count = min(matches->count, limit);
         bool is_whole = search.cut == WALK_CUT_CYCLE || (search.cut == WALK_CUT_VIRTUAL && best >= RANK_ID);
-        *cut = lookup_report_cut(call, is_whole ? WALK_WHOLE : search.cut);
+        *cut = miss_report_cut(call, is_whole ? WALK_WHOLE : search.cut);
         promote_selectors(call, matches);
     }
     search_free(&search);
@@ -408,7 +344,7 @@ bool lookup_interactive(struct call *call, HWND window, struct element_list *fou
     walk_end(&walk);
     if (walked) {
         if (walk_missed_some(walk.cut))
-            *cut = lookup_report_cut(call, walk.cut);
+            *cut = miss_report_cut(call, walk.cut);
         promote_selectors(call, found);
     }
     return walked;

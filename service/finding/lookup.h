@@ -5,9 +5,13 @@
 
 /*
  * The one element that `selector` and the call's filters name, with its state. `selector` may be NULL beside a filter.
+ * With --row it is a row or a cell of that element.
  * For an action, an item of a virtualized list is realized, and an element behind a modal dialog is refused.
  */
 struct element *lookup_element(struct call *call, const char *selector, enum purpose purpose);
+
+/* The grid or the list that is named or lies within what is named. With no name, it is the window's only one. */
+struct element *lookup_table(struct call *call, const char *selector);
 
 /* As lookup_element(), but takes the first of several matches, as inspect and screenshot do. */
 struct element *lookup_first(struct call *call, const char *selector);
@@ -38,6 +42,3 @@ bool lookup_ancestor(struct call *call, struct element *element, int type, int l
 
 /* The invokable ancestor whose caption or content this element is, or NULL. False on failure. */
 bool lookup_invokable_ancestor(struct call *call, struct element *element, struct element **ancestor);
-
-/* Says why a walk stopped short and how to go on, and warns of it. NULL if it did not. */
-const struct truncation *lookup_report_cut(struct call *call, enum walk_cut cut);

@@ -62,6 +62,7 @@ struct provider *reader_provider(struct call *call, const char *name)
     struct reader *reader = call->reader;
     if (!name)
         name = call->filters.provider;
+    bool is_first_use = !call->provider;
     if (!call->provider && !text_equal(name, "win32")) {
         if (!reader->uia_tried)
             reader->uia = uia_open(&reader->uia_error);
@@ -75,6 +76,8 @@ struct provider *reader_provider(struct call *call, const char *name)
     }
     if (!call->provider)
         call->provider = reader_win32(call);
+    if (is_first_use)
+        call->provider->rested = reader->win32.rested = clock_now();
     call->provider->deadline = call->deadline;
     return call->provider;
 }

@@ -126,6 +126,7 @@ static bool search_controls(struct call *call, struct element *scope, struct sea
 {
     struct element *root = in_view(call, scope ? scope : reader_root(call, call->target.window), raw);
     search->selection.query.scope = root;
+    search->walk.whole = scope ? root : NULL;
     if (!root || !walk_from(call, search, root, true))
         return false;
     if (scope || is_enough(call, search))
@@ -226,10 +227,10 @@ static bool search_rows_out_of_view(struct call *call, const struct element *sco
             continue;
         bool has_cells = element_is_row(container) && container->type != CONTROL_TREE_ITEM;
         bool too_long = container->toolkit == TOOLKIT_WPF && container->row_count > MOST_WPF_ROWS_TO_ASK;
-        bool asks = wanted && !has_cells && (!too_long || container == scope);
+        bool asks =
+            wanted && !has_cells && (container->patterns & PATTERN_ITEM_CONTAINER) && (!too_long || container == scope);
         if (asks && !ask_for_rows(call, search, container))
             return false;
-        search->root_would_ask |= wanted && !has_cells && !asks && rows_are_plain(container);
         search->rows_unknown |= !asks || !rows_are_plain(container);
     }
     return true;

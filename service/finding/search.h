@@ -13,7 +13,6 @@ struct search {
     enum walk_cut cut;          /* of all that was read */
     enum walk_cut controls_cut; /* of what lies outside grids, long lists and documents */
     bool rows_unknown;          /* a row that is out of view may bear the selector whole */
-    bool root_would_ask;        /* a list was too long to ask for that row, and as the scope it would be asked */
 
     struct walk walk;
     struct element_list deferred, holders, captioned;

@@ -16,6 +16,7 @@ bool handle_set_value(struct call *call, const struct set_value_args *args, stru
         return false;
     if (!person.in_background && !call_enter_desktop(call))
         return false;
+    call->element = element;
     result->element_id = arena_text(&call->arena, element_slug(element));
     result->hwnd = call->target.window;
     return person_conclude(&person, filling_set(&person, element, args->value));
@@ -23,8 +24,7 @@ bool handle_set_value(struct call *call, const struct set_value_args *args, stru
 
 void show_set_value(const struct set_value_args *args, const struct set_value_result *result, struct lines *out)
 {
-    (void)args;
-    lines_note(out, "Set value on %s", result->element_id);
+    lines_note(out, "Set %s", lines_subject(out, &args->common, result->element_id));
 }
 
 bool handle_invoke(struct call *call, const struct invoke_args *args, struct invoke_result *result)
@@ -37,6 +37,8 @@ bool handle_invoke(struct call *call, const struct invoke_args *args, struct inv
 
     /* The action may rename the element, and the result names it as it was. */
     struct element *element = ancestor ? ancestor : named;
+    call->element = element;
+    call->name_before = arena_text(&call->arena, element->name);
     result->element_id = arena_text(&call->arena, element_slug(element));
     result->ancestor_name = ancestor ? arena_text(&call->arena, ancestor->name) : NULL;
     struct person person = person_for(call);
@@ -54,14 +56,13 @@ bool handle_invoke(struct call *call, const struct invoke_args *args, struct inv
 
 void show_invoke(const struct invoke_args *args, const struct invoke_result *result, struct lines *out)
 {
-    (void)args;
+    const char *subject = lines_subject(out, &args->common, result->element_id);
     if (result->ancestor_name)
-        lines_note(out, "Invoked ancestor %s \"%s\" via %s (matched text element was not invokable)",
-                   result->element_id, lines_safe(out, result->ancestor_name), result->pattern);
+        lines_note(out, "Invoked %s, which holds %s", result->element_id, subject);
     else if (text_equal(result->performed_action, "none"))
-        lines_note(out, "%s was in that state already", result->element_id);
+        lines_note(out, "%s was in that state already", subject);
     else
-        lines_note(out, "Invoked %s via %s", result->element_id, result->pattern);
+        lines_note(out, "Invoked %s", subject);
 }
 
 bool handle_focus(struct call *call, const struct focus_args *args, struct focus_result *result)
@@ -83,9 +84,8 @@ bool handle_focus(struct call *call, const struct focus_args *args, struct focus
 
 void show_focus(const struct focus_args *args, const struct focus_result *result, struct lines *out)
 {
-    (void)args;
     if (result->element_id)
-        lines_note(out, "Focused %s", result->element_id);
+        lines_note(out, "Focused %s", lines_subject(out, &args->common, result->element_id));
     else
         lines_note(out, "Focused HWND %lu", HandleToULong(result->hwnd));
 }

@@ -12,6 +12,10 @@ bool handle_inspect(struct call *call, const struct inspect_args *args, struct i
     options.ancestors = args->ancestors;
     options.hide_disabled = args->hide_disabled;
     options.hide_offscreen = args->hide_offscreen;
+    options.brief = args->brief;
+    options.all_windows = !call->target.is_explicit;
+    if (args->diff && !args->given.brief && !inspect_asks_for_tree(args))
+        options.brief = tree_report_goes_on_brief(call);
     if (args->given.depth)
         options.depth = args->depth;
 

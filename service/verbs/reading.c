@@ -1,5 +1,6 @@
 /* search, get-property, get-value and get-focused. */
 #include "common/base/text.h"
+#include "service/acting/text_selection.h"
 #include "service/elements/describe.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
@@ -81,9 +82,10 @@ void show_get_property(const struct get_property_args *args, const struct get_pr
 
 bool handle_get_value(struct call *call, const struct get_value_args *args, struct get_value_result *result)
 {
-    (void)args;
     char *value = NULL;
-    if (!describe_value(call->element, &value, &call->error))
+    if (args->selection && !text_selection_read(call, call->element, &value))
+        return false;
+    if (!args->selection && !describe_value(call->element, &value, &call->error))
         return false;
     result->element_id = element_slug(call->element);
     result->text = call_own(call, value);

@@ -99,7 +99,7 @@ bool handle_scroll(struct call *call, const struct scroll_args *args, struct scr
 
 void show_scroll(const struct scroll_args *args, const struct scroll_result *result, struct lines *out)
 {
-    lines_note(out, "Scrolled %s", lines_safe(out, args->common.selector ? args->common.selector : result->element_id));
+    lines_note(out, "Scrolled %s", lines_subject(out, &args->common, result->element_id));
 }
 
 /* How far the element sticks out of the top (negative) or the bottom of its container, in pixels. */
@@ -168,6 +168,5 @@ bool handle_scroll_into_view(struct call *call, const struct scroll_into_view_ar
 void show_scroll_into_view(const struct scroll_into_view_args *args, const struct scroll_into_view_result *result,
                            struct lines *out)
 {
-    (void)args;
-    lines_note(out, "Scrolled %s into view", result->element_id);
+    lines_note(out, "Scrolled %s into view", lines_subject(out, &args->common, result->element_id));
 }

@@ -2,8 +2,11 @@
 
 #include "common/base/text.h"
 #include "common/win/clock.h"
+#include "service/finding/misses.h"
 #include "service/finding/reader.h"
 #include "service/views/baselines.h"
+#include "service/views/brief.h"
+#include "service/views/brief_diff.h"
 #include "service/views/diff.h"
 
 enum {
@@ -15,20 +18,27 @@ enum {
 static const struct diff unchanged = {.status = "unchanged"};
 static const struct diff no_baseline = {.status = "whole", .reason = "no_baseline"};
 static const struct diff too_large = {.status = "whole", .reason = "smaller_than_diff"};
+static const struct diff changed = {.status = "changed"};
 
-static const char *baseline_key(struct call *call)
+static const char *baseline_key(struct call *call, HWND window)
 {
-    return arena_format(&call->arena, "%s/%llx/%p", call->envelope.owner, (unsigned long long)call->target.generation,
-                        (void *)call->target.window);
+    return arena_format(&call->arena, "%s/%llx/%p", call->envelope.owner, (unsigned long long)window_generation(window),
+                        (void *)window);
 }
 
 /* The call holds a reference until it ends. */
-static const struct view *last_seen(struct call *call)
+static const struct view *last_seen(struct call *call, HWND window)
 {
-    struct view *view = baselines_get(call->baselines, baseline_key(call));
+    struct view *view = baselines_get(call->baselines, baseline_key(call, window));
     if (view)
         arena_hold(&call->arena, view, view_release);
     return view;
+}
+
+/* A brief view is kept under the window that its dialogs block, so that it outlives them. */
+static HWND window_of_view(const struct call *call, bool brief)
+{
+    return brief ? brief_anchor(call->target.window) : call->target.window;
 }
 
 static size_t size_as_json(const struct shape *shape, const void *data)
@@ -50,74 +60,167 @@ static bool is_smaller_than_tree(const struct diff *diff, const struct view *vie
     return diff_size < tree_size;
 }
 
-static const struct diff *compare(struct call *call, const struct view *old, const struct view *now)
+static void compare_trees(struct call *call, const struct view *old, const struct view *now, struct tree_report *tree)
 {
-    if (!old || !view_options_equal(&old->options, &now->options))
-        return &no_baseline;
     struct diff *diff = diff_trees(&call->arena, old->elements, now->elements);
-    if (!diff)
-        return &unchanged;
-    if (!is_smaller_than_tree(diff, now))
-        return &too_large;
-    diff->status = "changed";
-    return diff;
+    for (size_t i = 0; i < now->elements.count; i++)
+        tree->ends_above_some |= now->elements.items[i].has_more_children;
+    if (!diff) {
+        tree->diff = &unchanged;
+    } else if (!is_smaller_than_tree(diff, now)) {
+        tree->diff = &too_large;
+    } else {
+        diff->status = "changed";
+        tree->diff = diff;
+    }
 }
 
-static const struct tree_report *report(struct call *call, struct view *view, const struct diff *diff)
+static struct brief_line_list seen_lines(struct call *call, const struct view *view)
+{
+    struct brief_line_list seen = {arena_new(&call->arena, view->lines.count + 1, sizeof *seen.items)};
+    for (size_t i = 0; i < view->lines.count; i++)
+        if (!view->lines.items[i].unseen)
+            seen.items[seen.count++] = view->lines.items[i];
+    return seen;
+}
+
+static struct tree_report *report(struct call *call, const struct view *old, const struct view *now, bool as_diff)
 {
     struct tree_report *tree = arena_new(&call->arena, 1, sizeof *tree);
-    *tree = (struct tree_report){.diff = diff, .depth = view->options.depth, .interactive = view->options.interactive};
-    if (!diff || diff == &no_baseline || diff == &too_large) {
-        tree->windows = view->windows;
-        tree->elements = view->elements;
+    *tree = (struct tree_report){.depth = now->options.depth, .interactive = now->options.interactive};
+    if (as_diff && (!old || !view_options_equal(&old->options, &now->options))) {
+        tree->diff = &no_baseline;
+    } else if (as_diff && now->options.brief) {
+        tree->controls = brief_diff(&call->arena, old->lines, now->lines);
+        tree->diff = tree->controls.count ? &changed : &unchanged;
+    } else if (as_diff) {
+        compare_trees(call, old, now, tree);
     }
-    tree->truncated = lookup_report_cut(call, view->cut);
+    bool is_whole = !tree->diff || tree->diff == &no_baseline || tree->diff == &too_large;
+    if (is_whole && now->options.brief) {
+        tree->controls = seen_lines(call, now);
+    } else if (is_whole) {
+        tree->windows = now->windows;
+        tree->elements = now->elements;
+    }
+    return tree;
+}
+
+static const struct tree_report *conclude(struct call *call, HWND window, struct view *view, struct tree_report *tree)
+{
+    tree->truncated = miss_report_cut(call, view->cut);
     /* The path down to an element is not a view of the window, and a cancelled caller saw nothing. */
     if (!view->options.ancestors && !call_cancelled(call))
-        baselines_put(call->baselines, baseline_key(call), view);
+        baselines_put(call->baselines, baseline_key(call, window), view);
     return tree;
+}
+
+static struct view *read_view(struct call *call, HWND window, const struct view_options *options,
+                              const struct view *old)
+{
+    if (options->brief)
+        return brief_read(call, window, options, old);
+    return view_read(call, options);
 }
 
 const struct tree_report *tree_report_read(struct call *call, const struct view_options *options, bool as_diff)
 {
-    const struct view *old = as_diff ? last_seen(call) : NULL;
-    struct view *view = view_read(call, options);
+    HWND window = window_of_view(call, options->brief);
+    const struct view *old = as_diff || options->brief ? last_seen(call, window) : NULL;
+    struct view *view = read_view(call, window, options, old);
     if (!view)
         return NULL;
-    return report(call, view, as_diff ? compare(call, old, view) : NULL);
+    return conclude(call, window, view, report(call, old, view, as_diff));
+}
+
+/* NULL unless it is of the tree. */
+static const struct view *last_tree(struct call *call)
+{
+    const struct view *old = last_seen(call, call->target.window);
+    return old && !old->options.brief ? old : NULL;
+}
+
+/* NULL unless it is brief. */
+static const struct view *last_brief(struct call *call)
+{
+    const struct view *old = last_seen(call, window_of_view(call, true));
+    return old && old->options.brief ? old : NULL;
+}
+
+bool tree_report_goes_on_brief(struct call *call)
+{
+    return !last_tree(call) && (last_brief(call) || call->envelope.wants_text);
+}
+
+struct comparison {
+    HWND window;
+    struct view_options options;
+    const struct view *before;
+};
+
+bool tree_report_prepare(struct call *call)
+{
+    struct comparison *comparison = arena_new(&call->arena, 1, sizeof *comparison);
+    struct filters own_filters = call->filters;
+    call->comparison = comparison;
+    /* A program that keeps a tree in step by its diffs goes on getting those. */
+    bool brief = call->envelope.wants_text || tree_report_goes_on_brief(call);
+    const struct view *old = brief ? last_brief(call) : last_tree(call);
+    if (old && brief && view_names_element(&old->options))
+        old = NULL;
+    *comparison = (struct comparison){window_of_view(call, brief), view_usual_options(false), old};
+    comparison->options.brief = brief;
+    comparison->options.all_windows = !call->target.is_explicit;
+    comparison->options.filters.provider = call->args->provider;
+    if (old)
+        comparison->options = old->options;
+    if (old || !brief || !comparison->window)
+        return true;
+    comparison->before = brief_read(call, comparison->window, &comparison->options, NULL);
+    call->filters = own_filters;
+    reader_start_over(call);
+    return comparison->before != NULL;
 }
 
 /* While nothing has changed it looks again, for a moment. NULL on failure. */
-static const struct tree_report *await_effect(struct call *call)
+static const struct tree_report *await_effect(struct call *call, const struct comparison *comparison)
 {
-    const struct view *old = last_seen(call);
-    struct view_options options = view_usual_options(false);
-    options.filters.provider = call->args->provider;
-    if (old)
-        options = old->options;
-    call->provider = NULL;
     call->deadline = min(call->deadline, clock_now() + EFFECT_READ_MS);
     for (int64_t patience = clock_now() + EFFECT_WAIT_MS;;) {
         reader_start_over(call);
-        struct view *view = view_read(call, &options);
+        struct view *view = read_view(call, comparison->window, &comparison->options, comparison->before);
         if (!view)
             return NULL;
-        const struct diff *diff = compare(call, old, view);
-        if (diff != &unchanged || clock_now() >= patience || !call_sleep(call, EFFECT_POLL_MS))
-            return report(call, view, diff);
+        struct tree_report *tree = report(call, comparison->before, view, true);
+        if (tree->diff != &unchanged || clock_now() >= patience || !call_sleep(call, EFFECT_POLL_MS))
+            return conclude(call, comparison->window, view, tree);
     }
+}
+
+static bool choose_provider(struct call *call, const struct comparison *comparison)
+{
+    HWND dialog = window_blocking_dialog(comparison->window);
+    call->provider = NULL;
+    if (!IsWindow(comparison->window))
+        return error_set(&call->error, ERR_STALE_ELEMENT, "The window has closed.");
+    if (!call->retire)
+        return true;
+    /* While a provider call waits for the dialog, UI Automation may serve nobody else in that process. */
+    if (!comparison->options.brief || !dialog || toolkit_is_windowless(toolkit_of(dialog)))
+        return error_set(&call->error, ERR_BLOCKED_BY_DIALOG, "A dialog has opened. Inspect it.");
+    call->provider = reader_win32(call);
+    return true;
 }
 
 const struct tree_report *tree_report_effect(struct call *call)
 {
     const struct tree_report *effect = NULL;
-    if (!call->retire && target_check(&call->target, &call->error))
-        effect = await_effect(call);
+    if (choose_provider(call, call->comparison))
+        effect = await_effect(call, call->comparison);
     if (effect)
         return effect;
-    const char *obstacle = call->retire ? "A dialog has opened. Inspect it." : call->error.message;
-    struct diff diff = {.status = "unavailable", .reason = arena_text(&call->arena, obstacle)};
+    struct diff diff = {.status = "unavailable", .reason = arena_text(&call->arena, call->error.message)};
     struct tree_report unavailable = {.diff = arena_copy(&call->arena, &diff, sizeof diff)};
-    call_warn(call, "No diff: %s", obstacle);
+    call_warn(call, "No diff: %s", diff.reason);
     return arena_copy(&call->arena, &unavailable, sizeof unavailable);
 }

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "service/elements/walk.h"
+#include "service/views/brief_line.h"
 #include "service/views/shown_element.h"
 
 enum {
@@ -102,10 +103,23 @@ static void show_changes(const struct diff *diff, struct lines *out)
 
 void tree_text_show(const struct tree_report *tree, struct lines *out)
 {
+    brief_lines_show(tree->controls, out);
     if (tree->windows.items)
         show_whole(tree, out);
-    else if (text_equal(tree->diff->status, "unchanged"))
-        lines_data(out, "Nothing changed.");
-    else
+    else if (tree->diff && text_equal(tree->diff->status, "unchanged"))
+        lines_data(out, tree->ends_above_some ? "Nothing changed in the levels that were read. --brief sees any depth."
+                                              : "Nothing changed.");
+    else if (tree->diff)
         show_changes(tree->diff, out);
+}
+
+bool tree_text_tells_of(const struct tree_report *tree, const struct named_window *window)
+{
+    for (size_t i = 0; tree && i < tree->controls.count; i++) {
+        const struct brief_line *line = &tree->controls.items[i];
+        if (line->hwnd.value == HandleToULong(window->hwnd) ||
+            (text_equal(window->label, "popup") && text_equal(line->change, "added")))
+            return true;
+    }
+    return false;
 }

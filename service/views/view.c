@@ -25,19 +25,30 @@ bool view_options_equal(const struct view_options *a, const struct view_options 
 {
     return text_equal(a->selector, b->selector) && text_equal(a->filters.provider, b->filters.provider) &&
            text_equal(a->filters.root, b->filters.root) && text_equal(a->filters.type, b->filters.type) &&
-           text_equal(a->filters.class_name, b->filters.class_name) && a->filters.raw == b->filters.raw &&
+           text_equal(a->filters.class_name, b->filters.class_name) && text_equal(a->filters.row, b->filters.row) &&
+           text_equal(a->filters.column, b->filters.column) && a->filters.raw == b->filters.raw &&
            a->depth == b->depth && a->max_elements == b->max_elements && a->interactive == b->interactive &&
-           a->hide_disabled == b->hide_disabled && a->hide_offscreen == b->hide_offscreen;
+           a->hide_disabled == b->hide_disabled && a->hide_offscreen == b->hide_offscreen && a->brief == b->brief;
 }
 
-static struct view *view_new(const struct view_options *options)
+bool view_names_element(const struct view_options *options)
+{
+    return !text_blank(options->selector) || options->filters.type || options->filters.class_name ||
+           options->filters.root || options->filters.row;
+}
+
+struct view *view_begin(struct call *call, const struct view_options *options)
 {
     struct view *view = memory_new(1, sizeof *view);
     *view = (struct view){.references = 1, .options = *options};
-    const char **texts[] = {&view->options.selector, &view->options.filters.provider, &view->options.filters.root,
-                            &view->options.filters.type, &view->options.filters.class_name};
+    const char **texts[] = {&view->options.selector,           &view->options.filters.provider,
+                            &view->options.filters.root,       &view->options.filters.type,
+                            &view->options.filters.class_name, &view->options.filters.row,
+                            &view->options.filters.column};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = arena_text(&view->arena, *texts[i]);
+    arena_hold(&call->arena, view, view_release);
+    call->filters = options->filters;
     return view;
 }
 
@@ -54,6 +65,7 @@ void view_release(void *object)
         return;
     free(view->windows.items);
     free(view->elements.items);
+    free(view->lines.items);
     arena_free(&view->arena);
     free(view);
 }
@@ -165,6 +177,7 @@ static bool read_tree(struct call *call, struct view *view, struct element *star
         start->parent = parent;
         start->raw = options->filters.raw;
     }
+    walk.whole = selected ? start : NULL;
     bool ancestors = selected && options->ancestors;
     bool read;
     if (ancestors)
@@ -215,11 +228,8 @@ static bool read_other_windows(struct call *call, struct view *view, struct wind
 
 struct view *view_read(struct call *call, const struct view_options *options)
 {
-    struct view *view = view_new(options);
-    arena_hold(&call->arena, view, view_release);
-    const struct filters *filters = &options->filters;
-    call->filters = *filters;
-    bool selected = !text_blank(options->selector) || filters->type || filters->class_name || filters->root;
+    struct view *view = view_begin(call, options);
+    bool selected = view_names_element(options);
     struct element *start = selected ? lookup_first(call, options->selector) : reader_root(call, call->target.window);
     if (!start)
         return NULL;

@@ -10,6 +10,7 @@ struct view_options {
     struct filters filters;
     int depth, max_elements;
     bool ancestors, interactive, hide_disabled, hide_offscreen;
+    bool brief, all_windows;
 };
 
 /* It never changes once it has been read, so threads may share it. */
@@ -19,6 +20,7 @@ struct view {
     struct view_options options;
     struct inspected_window_list windows;
     struct shown_element_list elements; /* each with its `window` index and its `depth` */
+    struct brief_line_list lines;       /* in place of those two, if it is brief */
     enum walk_cut cut;
 };
 
@@ -26,7 +28,12 @@ struct view {
 struct view_options view_usual_options(bool interactive);
 bool view_options_equal(const struct view_options *a, const struct view_options *b);
 
-/* NULL on failure. The call holds a reference until it ends. */
+bool view_names_element(const struct view_options *options);
+
+/* An empty view, whose filters become the call's. The call holds a reference until it ends. */
+struct view *view_begin(struct call *call, const struct view_options *options);
+
+/* The tree. NULL on failure. */
 struct view *view_read(struct call *call, const struct view_options *options);
 
 struct view *view_retain(struct view *view);

@@ -14,7 +14,8 @@ enum phase {
     PHASE_CANCELLED
 };
 enum {
-    FOREGROUND_GRANT_MS = 250
+    FOREGROUND_GRANT_MS = 250,
+    PROGRESS_NOTES_PER_TIMEOUT = 10
 };
 
 const char *call_own(struct call *call, char *text)
@@ -89,6 +90,17 @@ bool call_cancel(struct call *call)
 bool call_committed(const struct call *call)
 {
     return call->phase == PHASE_COMMITTED;
+}
+
+void call_note_progress(struct call *call)
+{
+    int64_t now = clock_now(), timeout = call->args->request_timeout;
+    if (call->deadline - now > timeout - timeout / PROGRESS_NOTES_PER_TIMEOUT)
+        return;
+    cJSON *params = cJSON_CreateObject();
+    json_set_integer(params, "timeoutMs", timeout);
+    call->sink(call, "progress", params, NULL, 0);
+    call->deadline = now + timeout;
 }
 
 bool call_sleep(struct call *call, unsigned long ms)

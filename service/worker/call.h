@@ -8,6 +8,7 @@
 
 struct baselines;
 struct call;
+struct comparison;
 struct reader;
 struct snapshots;
 
@@ -26,7 +27,7 @@ struct envelope {
 
 /* What every lookup of a call keeps to. */
 struct filters {
-    const char *provider, *root, *type, *class_name;
+    const char *provider, *root, *type, *class_name, *row, *column;
     bool raw;
     bool to_act; /* nothing may be guessed, and the element must be within reach */
 };
@@ -66,6 +67,8 @@ struct call {
     bool for_broker;
     struct snapshots *snapshots;
     struct baselines *baselines;
+    const char *name_before;       /* of `element`, in a mutation */
+    struct comparison *comparison; /* for --diff */
     call_sink *sink;
     volatile LONG phase;
     int desktop_depth;
@@ -103,6 +106,9 @@ bool call_commit(struct call *call);
 
 /* True once the caller has cancelled or gone; sets call->error. After a commit that is reported as unknown. */
 bool call_cancelled(struct call *call);
+
+/* For work that is long only because it is much: each call gives it its whole --request-timeout again. */
+void call_note_progress(struct call *call);
 
 /* False, as call_cancelled(), if it was cut short. */
 bool call_sleep(struct call *call, unsigned long ms);

@@ -5,6 +5,7 @@
 #include "service/acting/dialogs.h"
 #include "service/acting/pressing.h"
 #include "service/finding/lookup.h"
+#include "service/views/tree_report.h"
 
 enum {
     HUNG_PROBE_MS = 500
@@ -46,6 +47,7 @@ static bool find(struct call *call, enum purpose purpose)
     /* The lookup may have taken long, and a window's handle can change hands. */
     if (!call->filters.to_act)
         return true;
+    call->name_before = arena_text(&call->arena, call->element->name);
     return target_check(&call->target, &call->error);
 }
 
@@ -67,6 +69,11 @@ static bool find_element(struct call *call)
         return find(call, PURPOSE_READ);
     case TARGET_PRESSABLE:
         return find(call, pressing_purpose(args->action));
+    case TARGET_CONTAINER:
+        return find(call, PURPOSE_LIST);
+    case TARGET_TABLE:
+        call->element = lookup_table(call, args->selector);
+        return call->element != NULL;
     case TARGET_FILLABLE:
         return find(call, PURPOSE_FILL);
     }
@@ -83,6 +90,8 @@ bool resolve_call(struct call *call)
         return find_element(call);
     dialogs_watch(call);
     if (call->envelope.needed_mode == MODE_EXCLUSIVE && !call_enter_desktop(call))
+        return false;
+    if (call->args->diff && !tree_report_prepare(call))
         return false;
     return find_element(call);
 }

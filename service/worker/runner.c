@@ -7,6 +7,7 @@
 #include "common/win/trace.h"
 #include "service/acting/dialogs.h"
 #include "service/finding/reader.h"
+#include "service/views/new_state.h"
 #include "service/views/tree_report.h"
 #include "service/views/tree_text.h"
 #include "service/worker/handler.h"
@@ -72,8 +73,10 @@ static void write_text(struct call *call, const struct aftermath *aftermath, con
         lines_note(&out, "%s", call->target_note);
     for (size_t i = 0; i < call->remarks.warnings.count; i++)
         lines_warning(&out, call->remarks.warnings.items[i]);
+    if (aftermath->outcome)
+        out.ending = new_state_spell(&call->arena, aftermath);
     handler_of(call->verb)->show(call, &out);
-    if (aftermath->opened_window)
+    if (aftermath->opened_window && !tree_text_tells_of(effect, aftermath->opened_window))
         lines_note(&out, "It opened %s", dialogs_spell(&call->arena, aftermath->opened_window));
     if (effect)
         tree_text_show(effect, &out);
@@ -85,6 +88,8 @@ static void report_success(struct call *call, cJSON *reply)
     struct item_stream stream = {call->envelope.wants_json ? add_item : NULL, &chunks};
     struct aftermath aftermath = {dialogs_await_opened(call), outcome_name(call_settle_outcome(call, true))};
     call_leave_desktop_wholly(call);
+    if (aftermath.outcome && call->envelope.wants_text)
+        aftermath.new_state = new_state_read(call);
     const struct tree_report *effect = call->args->diff ? tree_report_effect(call) : NULL;
 
     cJSON *value = json_set(reply, "value", cJSON_CreateObject());
@@ -160,8 +165,14 @@ static void open_envelope(struct call *call, const cJSON *request)
     const char *output = json_text(request, "output");
     const struct common_args *args = arguments_decode(call->verb, json_get(request, "args"), &call->arena);
     call->args = args;
-    call->filters = (struct filters){args->provider,   args->root, args->type,
-                                     args->class_name, args->raw,  .to_act = call->verb->traits & VERB_MUTATES};
+    call->filters = (struct filters){.provider = args->provider,
+                                     .root = args->root,
+                                     .type = args->type,
+                                     .class_name = args->class_name,
+                                     .row = args->row,
+                                     .column = args->column,
+                                     .raw = args->raw,
+                                     .to_act = call->verb->traits & VERB_MUTATES};
     call->result = arena_new(&call->arena, 1, call->verb->result->size);
     call->envelope = (struct envelope){.owner = json_text_or(request, "owner", ""),
                                        .generation = json_integer(request, "generation"),

@@ -4,6 +4,7 @@
 #include "common/win/wide.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -62,6 +63,32 @@ bool label_is_name_of(const char *text, const struct element *element)
     make_plain(text, marks_with_underscore, wanted);
     make_plain(element->name, marks_with_underscore, actual);
     return wide_texts_match(wanted, actual);
+}
+
+char *label_plain(const struct element *element)
+{
+    char plain[LONGEST_LABEL];
+    if (strlen(element->name) >= LONGEST_LABEL)
+        return text_copy(element->name);
+    /* Only the text inside a WPF control keeps its mark. Elsewhere an underscore is a letter. */
+    make_plain(element->name, false, plain);
+    return text_copy(plain);
+}
+
+uint64_t label_key(const char *text)
+{
+    char plain[LONGEST_LABEL];
+    if (strlen(text) >= LONGEST_LABEL)
+        return 0;
+    make_plain(text, false, plain);
+    wchar_t *wide = wide_from_text(plain);
+    uint64_t key = 0;
+    CharUpperW(wide);
+    for (const wchar_t *at = wide; *at; at++)
+        if (*at != L'_')
+            key = key * 0x100000001B3u + *at;
+    free(wide);
+    return key;
 }
 
 bool label_may_have_one(const struct element *element)
@@ -130,7 +157,11 @@ static struct element *neighbour_of(const struct element *label)
 
 static bool is_label(const struct element *element)
 {
-    return element->type == CONTROL_TEXT && element->parent && *element->name && !IsRectEmpty(&element->bounds);
+    if (element->type != CONTROL_TEXT || !element->parent || !*element->name || IsRectEmpty(&element->bounds))
+        return false;
+    bool is_link = element->children.count && element->children.items[0]->type == CONTROL_HYPERLINK;
+    bool is_tab_caption = element->parent->type == CONTROL_TAB_ITEM && element_encloses(element->parent, element);
+    return !is_link && !is_tab_caption;
 }
 
 static struct element *field_beside(const struct element *label)

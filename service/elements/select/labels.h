@@ -6,6 +6,12 @@
 /* Whether `text` is the element's whole name. Case, mnemonic marks, a shortcut and a final ... or : do not count. */
 bool label_is_name_of(const char *text, const struct element *element);
 
+/* Its name without those things, for the caller to free. */
+char *label_plain(const struct element *element);
+
+/* The same number for any two texts that label_is_name_of() would take for one name. */
+uint64_t label_key(const char *text);
+
 /* The field among its siblings that this element labels, or NULL. */
 struct element *label_field(const struct element *label);
 

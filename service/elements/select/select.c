@@ -34,8 +34,9 @@ static enum rank rank_by_slug(struct selection *selection, const struct element 
 static enum rank rank_by_text(const struct query *query, const struct element *element)
 {
     const char *text = query->text;
+    /* Windows gives a title bar's button the id "Close", which must not beat the application's button of that name. */
     if (text_equal(element->automation_id, text))
-        return RANK_ID;
+        return element->in_title_bar ? RANK_NAME : RANK_ID;
     bool in_id = wide_text_contains(element->automation_id, text);
     bool is_name = label_is_name_of(text, element), in_name = wide_text_contains(element->name, text);
     if ((is_name || in_name) && label_misnames(element)) {
@@ -142,11 +143,11 @@ static int takes_the_verb(const struct field_of_hits *field, const struct elemen
     return 1 + is_control + 2 * (acts && element->enabled);
 }
 
-/* Every captioned window has a Close button of the system's. */
-static int outside_the_title_bar(const struct field_of_hits *field, const struct element *element)
+/* Every captioned window has a Close button of the system's, and a classic combo box an Open button. */
+static int not_a_fitting(const struct field_of_hits *field, const struct element *element)
 {
     (void)field;
-    return !element->in_title_bar;
+    return !element_is_fitting(element);
 }
 
 static int of_the_very_type(const struct field_of_hits *field, const struct element *element)
@@ -169,8 +170,8 @@ static int spelled_the_same(const struct field_of_hits *field, const struct elem
 
 void select_narrow(const struct query *query, struct element_list *hits)
 {
-    static preference *const preferences[] = {not_a_caption_or_label, on_show,          takes_the_verb,
-                                              outside_the_title_bar,  of_the_very_type, not_a_part_of_another,
+    static preference *const preferences[] = {not_a_caption_or_label, on_show,       takes_the_verb,
+                                              of_the_very_type,       not_a_fitting, not_a_part_of_another,
                                               spelled_the_same};
     for (size_t step = 0; step < COUNT_OF(preferences) && hits->count > 1; step++) {
         struct field_of_hits field = {.query = query};

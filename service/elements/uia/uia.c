@@ -5,6 +5,8 @@
 #include "service/elements/uia/uia_actions.h"
 #include "service/elements/uia/uia_children.h"
 #include "service/elements/uia/uia_events.h"
+#include "service/elements/uia/uia_grid_sheet.h"
+#include "service/elements/uia/uia_item_sheet.h"
 #include "service/elements/uia/uia_properties.h"
 #include "service/elements/uia/uia_requests.h"
 #include "service/elements/uia/uia_text.h"
@@ -96,6 +98,16 @@ static bool refresh(struct element *element, struct error *error)
     return true;
 }
 
+/* WPF's grid has both patterns, and asking it for a cell would scroll it. */
+static bool open_sheet(struct sheet *sheet, struct error *error)
+{
+    if (sheet->container->patterns & PATTERN_ITEM_CONTAINER)
+        return uia_item_sheet_open(sheet, error);
+    if (sheet->container->patterns & PATTERN_GRID)
+        return uia_grid_sheet_open(sheet, error);
+    return true;
+}
+
 static void *copy_native(void *native)
 {
     IUnknown_AddRef((IUnknown *)native);
@@ -116,6 +128,7 @@ static const struct provider_ops uia_ops = {
     .focused = read_focused,
     .at_point = read_at_point,
     .find_virtual = uia_find_virtual,
+    .open_sheet = open_sheet,
     .refresh = refresh,
     .read_state = refresh,
     .read_text = uia_read_text,

@@ -3,12 +3,35 @@
 #include "common/base/text.h"
 #include "common/win/wide.h"
 #include "service/elements/uia/uia_patterns.h"
+#include "service/elements/uia/uia_properties.h"
+#include "service/elements/uia/uia_text_selection.h"
 
+#include <oleacc.h>
 #include <stdlib.h>
+
+static bool is_selected_by_legacy(const struct element *element, enum action action)
+{
+    return uia_is_legacy_row(element) && element_actions[action].pattern == PATTERN_SELECTION_ITEM;
+}
+
+/* Taking the selection makes the row current, and adding it selects it whole (DataGridViewRow.cs). */
+static HRESULT select_by_legacy(IUIAutomationLegacyIAccessiblePattern *pattern, enum action action)
+{
+    HRESULT result = S_OK;
+    if (action == ACTION_SELECT)
+        result =
+            TRACED(IUIAutomationLegacyIAccessiblePattern_Select(pattern, SELFLAG_TAKEFOCUS | SELFLAG_TAKESELECTION));
+    if (FAILED(result))
+        return result;
+    long change = action == ACTION_REMOVE_FROM_SELECTION ? SELFLAG_REMOVESELECTION : SELFLAG_ADDSELECTION;
+    return TRACED(IUIAutomationLegacyIAccessiblePattern_Select(pattern, change));
+}
 
 /* An action that has no pattern is a call on the element itself. */
 static void *pattern_for(struct element *element, enum action action, struct error *error)
 {
+    if (is_selected_by_legacy(element, action))
+        return uia_get_pattern(element, PATTERN_LEGACY, error);
     if (element_actions[action].pattern)
         return uia_get_pattern(element, (enum pattern)element_actions[action].pattern, error);
     uia_begin(element->provider, 0);
@@ -24,6 +47,13 @@ static HRESULT call_pattern(void *pattern, const struct action_request *request,
         return TRACED(IUIAutomationTogglePattern_Toggle((IUIAutomationTogglePattern *)pattern));
     case ACTION_SELECT:
         return TRACED(IUIAutomationSelectionItemPattern_Select((IUIAutomationSelectionItemPattern *)pattern));
+    case ACTION_ADD_TO_SELECTION:
+        return TRACED(IUIAutomationSelectionItemPattern_AddToSelection((IUIAutomationSelectionItemPattern *)pattern));
+    case ACTION_REMOVE_FROM_SELECTION:
+        return TRACED(
+            IUIAutomationSelectionItemPattern_RemoveFromSelection((IUIAutomationSelectionItemPattern *)pattern));
+    case ACTION_SELECT_TEXT:
+        return uia_select_text(pattern, request);
     case ACTION_EXPAND:
         return TRACED(IUIAutomationExpandCollapsePattern_Expand((IUIAutomationExpandCollapsePattern *)pattern));
     case ACTION_COLLAPSE:
@@ -86,7 +116,11 @@ enum delivery uia_act(struct element *element, const struct action_request *requ
     char *before = NULL, *after = NULL;
     if (request->action == ACTION_SET_LEGACY)
         before = read_legacy_value(element, pattern);
-    HRESULT result = call_pattern(pattern, request, text);
+    HRESULT result;
+    if (is_selected_by_legacy(element, request->action))
+        result = select_by_legacy(pattern, request->action);
+    else
+        result = call_pattern(pattern, request, text);
     if (before && SUCCEEDED(result))
         after = read_legacy_value(element, pattern);
     bool dropped = after && text_equal(after, before) && !text_equal(after, request->text);

@@ -13,6 +13,7 @@ enum {
 struct uia *uia_begin(struct provider *provider, DWORD at_most_ms)
 {
     struct uia *uia = CONTAINING_RECORD(provider, struct uia, provider);
+    provider_pace(provider);
     DWORD timeout = min(clock_until(provider->deadline), at_most_ms ? at_most_ms : LONGEST_TIMEOUT_MS);
     timeout = max(timeout, SHORTEST_TIMEOUT_MS);
     if (timeout != uia->timeout) {
@@ -58,4 +59,30 @@ BSTR uia_make_text(const char *text)
     if (!made)
         abort();
     return made;
+}
+
+int uia_length(IUIAutomationElementArray *array)
+{
+    int length = 0;
+    if (array)
+        TRACED(IUIAutomationElementArray_get_Length(array, &length));
+    return length;
+}
+
+IUIAutomationElement *uia_item(IUIAutomationElementArray *array, int index)
+{
+    IUIAutomationElement *item = NULL;
+    if (array)
+        TRACED(IUIAutomationElementArray_GetElement(array, index, &item));
+    return item;
+}
+
+int uia_current_number(struct provider *provider, IUIAutomationElement *native, PROPERTYID property)
+{
+    VARIANT value = {0};
+    uia_begin(provider, 0);
+    TRACED(IUIAutomationElement_GetCurrentPropertyValue(native, property, &value));
+    int number = V_VT(&value) == VT_I4 ? V_I4(&value) : V_VT(&value) == VT_BOOL && V_BOOL(&value);
+    VariantClear(&value);
+    return number;
 }

@@ -43,6 +43,12 @@ struct uia {
 #define UIA_TIMED_OUT ((HRESULT)0x80131505)
 #define UIA_INVALID_OPERATION ((HRESULT)0x80131509)
 
+/* Older SDKs lack these two property ids. */
+enum {
+    UIA_POSITION_IN_SET = 30152,
+    UIA_SIZE_OF_SET = 30153
+};
+
 #define UIA_RELEASE(object) ((object) ? (void)IUnknown_Release((IUnknown *)(object)) : (void)0)
 
 /* The provider, with its timeouts set to end at the deadline, or after `at_most_ms` if that is sooner and not 0. */
@@ -57,3 +63,10 @@ bool uia_check(HRESULT result, struct error *error);
 /* Frees the BSTR, and returns its text for the caller to free. */
 char *uia_take_text(BSTR text);
 BSTR uia_make_text(const char *text);
+
+/* Both accept NULL. The item is for the caller to release. */
+int uia_length(IUIAutomationElementArray *array);
+IUIAutomationElement *uia_item(IUIAutomationElementArray *array, int index);
+
+/* A property that is a whole number or a flag, read now. 0 if it has none. */
+int uia_current_number(struct provider *provider, IUIAutomationElement *native, PROPERTYID property);

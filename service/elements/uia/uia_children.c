@@ -6,6 +6,8 @@
 
 #include "common/base/memory.h"
 #include "common/win/clock.h"
+#include "service/elements/uia/uia_forms_grid.h"
+#include "service/elements/uia/uia_late_tree.h"
 #include "service/elements/uia/uia_properties.h"
 #include "service/elements/uia/uia_requests.h"
 
@@ -14,9 +16,8 @@
 enum {
     ATTEMPTS = 3,
     RETRY_MS = 20,
-    LATE_TREE_MS = 1000,
-    LATE_TREE_POLL_MS = 50,
-    SIZE_OF_SET_PROPERTY = 30153 /* UIA_SizeOfSetPropertyId, which older SDKs lack */
+    MOST_CELLS_TO_WALK = 2500, /* in a Windows Forms grid, which has an element for each */
+    MOST_PARTS_BEFORE_ROWS = 8
 };
 
 struct reading {
@@ -35,12 +36,8 @@ static struct element *wrap(const struct reading *reading, IUIAutomationElement 
 static void drop_new_children(struct reading *reading)
 {
     struct element_list *children = &reading->parent->children;
-    while (children->count > reading->known) {
-        struct element *child = children->items[--children->count];
-        while (child->children.count)
-            element_free(child->children.items[--child->children.count]);
-        element_free(child);
-    }
+    while (children->count > reading->known)
+        element_free_tree(children->items[--children->count]);
 }
 
 static HRESULT step(const struct reading *reading, const struct element *after, IUIAutomationElement **next)
@@ -98,21 +95,12 @@ static HRESULT ends_nearby(const struct reading *reading, bool *nearby)
     return result;
 }
 
-static int length_of(IUIAutomationElementArray *array)
-{
-    int length = 0;
-    if (array)
-        TRACED(IUIAutomationElementArray_get_Length(array, &length));
-    return length;
-}
-
 /* Takes the array. */
 static void append_all(const struct reading *reading, struct element *parent, IUIAutomationElementArray *array)
 {
-    for (int i = 0; i < length_of(array); i++) {
-        IUIAutomationElement *native = NULL;
-        HRESULT result = TRACED(IUIAutomationElementArray_GetElement(array, i, &native));
-        if (SUCCEEDED(result) && native)
+    for (int i = 0, count = uia_length(array); i < count; i++) {
+        IUIAutomationElement *native = uia_item(array, i);
+        if (native)
             element_list_add(&parent->children, uia_wrap(parent->provider, native, reading->detail, parent));
     }
     UIA_RELEASE(array);
@@ -140,11 +128,10 @@ static void read_insides_of_small_controls(const struct reading *reading)
         TRACED(IUIAutomationElement_FindAllBuildCache(
             (IUIAutomationElement *)reading->parent->native, TreeScope_Children, uia->small_controls[reading->view],
             uia->requests[reading->view][reading->detail][UIA_CHILDREN], &found));
-    bool unchanged = (size_t)length_of(found) == small_ones.count;
+    bool unchanged = (size_t)uia_length(found) == small_ones.count;
     for (size_t i = 0; unchanged && i < small_ones.count; i++) {
-        IUIAutomationElement *native = NULL;
-        HRESULT result = TRACED(IUIAutomationElementArray_GetElement(found, (int)i, &native));
-        if (SUCCEEDED(result) && native)
+        IUIAutomationElement *native = uia_item(found, (int)i);
+        if (native)
             take_cached_children(reading, small_ones.items[i], native);
         UIA_RELEASE(native);
     }
@@ -196,35 +183,46 @@ static HRESULT read_patiently(struct reading *reading)
     }
 }
 
-static bool shows_only_its_frame(const struct element *window)
-{
-    for (size_t i = 0; i < window->children.count; i++)
-        if (window->children.items[i]->type != CONTROL_TITLE_BAR)
-            return false;
-    return !window->children_cut;
-}
-
-/* Chromium turns accessibility on when it is first asked, and until then shows an empty window or document. */
-static bool may_fill_late(const struct element *parent)
-{
-    static const wchar_t asked[] = L"winapp-ui.asked";
-    HWND window = parent->handle;
-    bool is_page = parent->toolkit == TOOLKIT_CHROMIUM && parent->type == CONTROL_DOCUMENT;
-    bool is_unknown_window =
-        window == parent->window && parent->toolkit != TOOLKIT_WPF && parent->toolkit != TOOLKIT_FORMS;
-    if (!window || !(is_page || is_unknown_window) || !shows_only_its_frame(parent) || GetPropW(window, asked))
-        return false;
-    return SetPropW(window, asked, (HANDLE)1);
-}
-
 static int current_number(const struct element *element, PROPERTYID property)
 {
-    VARIANT value = {0};
-    uia_begin(element->provider, 0);
-    TRACED(IUIAutomationElement_GetCurrentPropertyValue((IUIAutomationElement *)element->native, property, &value));
-    int number = V_VT(&value) == VT_I4 ? V_I4(&value) : 0;
-    VariantClear(&value);
-    return number;
+    return uia_current_number(element->provider, element->native, property);
+}
+
+static bool is_too_long_to_walk(struct element *grid, const struct children_request *request)
+{
+    if (grid->toolkit != TOOLKIT_FORMS || !(grid->patterns & PATTERN_GRID) || grid->type == CONTROL_LIST ||
+        request->every_row || grid->children.count || !request->limit)
+        return false;
+    int rows = current_number(grid, UIA_GridRowCountPropertyId);
+    if ((int64_t)rows * current_number(grid, UIA_GridColumnCountPropertyId) <= MOST_CELLS_TO_WALK)
+        return false;
+    grid->row_count = rows;
+    return true;
+}
+
+/* Its scroll bars, its editor and its headers come first. Each step along its rows costs as much as they are many. */
+static bool read_long_grid(struct reading *reading, struct error *error)
+{
+    struct element *grid = reading->parent;
+    struct element_list rows = {0};
+    uint64_t first_row = 0;
+    bool read = forms_grid_read_view(grid, &rows, &first_row, error);
+    for (const struct element *last = NULL; read && grid->children.count < MOST_PARTS_BEFORE_ROWS;) {
+        IUIAutomationElement *native = NULL;
+        read = uia_check(step(reading, last, &native), error);
+        struct element *part = wrap(reading, native);
+        if (!part || part->identity == first_row) {
+            element_free(part);
+            break;
+        }
+        element_list_add(&grid->children, part);
+        last = part;
+    }
+    for (size_t i = 0; i < rows.count; i++)
+        element_list_add(&grid->children, rows.items[i]);
+    free((void *)rows.items);
+    grid->children_virtual = true;
+    return read;
 }
 
 static size_t count_content(const struct element *parent, const struct element **first)
@@ -232,10 +230,8 @@ static size_t count_content(const struct element *parent, const struct element *
     size_t count = 0;
     for (size_t i = parent->children.count; i-- > 0;) {
         const struct element *child = parent->children.items[i];
-        bool is_furniture = child->type == CONTROL_HEADER || child->type == CONTROL_HEADER_ITEM ||
-                            child->type == CONTROL_SCROLL_BAR || child->type == CONTROL_THUMB;
         bool is_content = element_is_row(parent) && parent->type != CONTROL_TREE_ITEM
-                              ? !is_furniture
+                              ? !element_is_furniture(child)
                               : element_is_row(child) || child->type == CONTROL_GROUP;
         if (is_content) {
             *first = child;
@@ -269,7 +265,7 @@ static void note_virtualization(struct element *parent)
         parent->row_count = current_number(parent, UIA_GridRowCountPropertyId);
         parent->column_count = parent->scrolls_across ? current_number(parent, UIA_GridColumnCountPropertyId) : 0;
     } else if (element_is_row(first)) {
-        parent->row_count = current_number(first, SIZE_OF_SET_PROPERTY);
+        parent->row_count = current_number(first, UIA_SIZE_OF_SET);
     }
     if (parent->row_count > 0 && element_is_row(first))
         parent->children_virtual = shown < (size_t)parent->row_count;
@@ -284,10 +280,13 @@ bool uia_read_children(struct element *parent, const struct children_request *re
                               .view = parent->raw ? UIA_RAW_VIEW : UIA_CONTROL_VIEW,
                               .detail = request->with_state ? UIA_WITH_STATE : UIA_TO_MATCH,
                               .known = parent->children.count};
+    if (is_too_long_to_walk(parent, request))
+        return read_long_grid(&reading, error);
+    parent->children_failed = !uia_await_page(parent, request->until);
     HRESULT result = read_patiently(&reading);
-    if (SUCCEEDED(result) && may_fill_late(parent)) {
+    if (SUCCEEDED(result) && uia_may_fill_late(parent)) {
         int64_t patience = min(request->until, clock_now() + LATE_TREE_MS);
-        while (SUCCEEDED(result) && shows_only_its_frame(parent) && clock_now() < patience) {
+        while (SUCCEEDED(result) && uia_shows_only_its_frame(parent) && clock_now() < patience) {
             Sleep(LATE_TREE_POLL_MS);
             drop_new_children(&reading);
             result = read_patiently(&reading);

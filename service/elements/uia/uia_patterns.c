@@ -49,7 +49,10 @@ void *uia_get_pattern(struct element *element, enum pattern pattern, struct erro
         return GET_PATTERN(element, ItemContainer, error);
     case PATTERN_VIRTUALIZED:
         return GET_PATTERN(element, VirtualizedItem, error);
-    case PATTERN_GRID: /* its properties are enough */
+    case PATTERN_GRID:
+        return GET_PATTERN(element, Grid, error);
+    case PATTERN_TABLE:
+        return GET_PATTERN(element, Table, error);
     case PATTERNS_INVOKABLE:
         break;
     }

@@ -35,7 +35,7 @@ struct availability {
         {.property = UIA_IsVirtualizedItemPatternAvailablePropertyId, .pattern = PATTERN_VIRTUALIZED},                 \
     }
 
-static bool add_properties(IUIAutomationCacheRequest *request, const PROPERTYID *properties, size_t count)
+bool uia_add_properties(IUIAutomationCacheRequest *request, const PROPERTYID *properties, size_t count)
 {
     bool added = true;
     for (size_t i = 0; i < count; i++)
@@ -63,15 +63,16 @@ bool uia_cache_properties(IUIAutomationCacheRequest *request, enum uia_detail de
         UIA_ToggleToggleStatePropertyId,
         UIA_ExpandCollapseExpandCollapseStatePropertyId,
         UIA_SelectionItemIsSelectedPropertyId,
+        UIA_SelectionCanSelectMultiplePropertyId,
         UIA_ScrollHorizontallyScrollablePropertyId,
         UIA_ScrollVerticallyScrollablePropertyId,
         UIA_ScrollHorizontalScrollPercentPropertyId,
         UIA_ScrollVerticalScrollPercentPropertyId,
     };
-    bool added = add_properties(request, to_match, COUNT_OF(to_match));
+    bool added = uia_add_properties(request, to_match, COUNT_OF(to_match));
     if (detail == UIA_TO_MATCH)
         return added;
-    added &= add_properties(request, state, COUNT_OF(state));
+    added &= uia_add_properties(request, state, COUNT_OF(state));
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         added &= SUCCEEDED(TRACED(IUIAutomationCacheRequest_AddProperty(request, patterns[i].property)));
     return added;
@@ -151,6 +152,8 @@ static void load_pattern_state(struct element *element)
             (enum expand_state)cached_state(element, UIA_ExpandCollapseExpandCollapseStatePropertyId, EXPAND_LEAF);
     element->selected =
         (patterns & PATTERN_SELECTION_ITEM) && cached_flag(element, UIA_SelectionItemIsSelectedPropertyId);
+    element->selects_several =
+        (patterns & PATTERN_SELECTION) && cached_flag(element, UIA_SelectionCanSelectMultiplePropertyId);
     element->scrolls_across = scrolls && cached_flag(element, UIA_ScrollHorizontallyScrollablePropertyId);
     element->scrolls_down = scrolls && cached_flag(element, UIA_ScrollVerticallyScrollablePropertyId);
     if (scrolls) {
@@ -175,6 +178,17 @@ static void load_trackbar_position(struct element *element)
     element->read_only = false;
 }
 
+bool uia_is_legacy_row(const struct element *element)
+{
+    return element->is_grid_row && element->toolkit == TOOLKIT_FORMS && element->type == CONTROL_CUSTOM;
+}
+
+bool uia_legacy_is_selected(struct element *element)
+{
+    return uia_current_number(element->provider, element->native, UIA_LegacyIAccessibleStatePropertyId) &
+           STATE_SYSTEM_SELECTED;
+}
+
 static void load_state(struct element *element)
 {
     const struct availability patterns[] = AVAILABILITIES;
@@ -189,6 +203,10 @@ static void load_state(struct element *element)
             element->patterns |= patterns[i].pattern;
     load_pattern_state(element);
     load_trackbar_position(element);
+    if (uia_is_legacy_row(element)) {
+        element->patterns |= PATTERN_SELECTION_ITEM;
+        element->selected = uia_legacy_is_selected(element);
+    }
     /* A password's value, should a provider hand it over, never leaves the cache. */
     element_set_text(&element->value, NULL);
     element->value_failed = false;
@@ -237,6 +255,14 @@ struct element *uia_wrap(struct provider *provider, IUIAutomationElement *native
     element->window = own ? own : near_by->window;
     element->toolkit = own ? toolkit_of(element->handle) : near_by->toolkit;
     note_minimized(element);
+    return element;
+}
+
+struct element *uia_wrap_unread(IUIAutomationElement *native, const struct element *near_by)
+{
+    struct element *element = element_new(near_by->provider, native);
+    element->window = near_by->window;
+    element->toolkit = near_by->toolkit;
     return element;
 }
 

@@ -16,16 +16,21 @@ bool uia_is_small_control(int type)
     return false;
 }
 
-static HRESULT make_request(struct uia *uia, enum uia_view view, enum uia_detail detail, enum uia_scope scope,
-                            IUIAutomationCacheRequest **request)
+HRESULT uia_new_request(struct uia *uia, enum uia_view view, int scope, IUIAutomationCacheRequest **request)
 {
     /* A new request gives elements that can be acted on. */
     HRESULT result = TRACED(IUIAutomation2_CreateCacheRequest(uia->automation, request));
     if (SUCCEEDED(result))
         result = TRACED(IUIAutomationCacheRequest_put_TreeFilter(*request, uia->views[view]));
     if (SUCCEEDED(result))
-        result = TRACED(IUIAutomationCacheRequest_put_TreeScope(*request, scope == UIA_ELEMENT ? TreeScope_Element
-                                                                                               : TreeScope_Children));
+        result = TRACED(IUIAutomationCacheRequest_put_TreeScope(*request, (enum TreeScope)scope));
+    return result;
+}
+
+static HRESULT make_request(struct uia *uia, enum uia_view view, enum uia_detail detail, enum uia_scope scope,
+                            IUIAutomationCacheRequest **request)
+{
+    HRESULT result = uia_new_request(uia, view, scope == UIA_ELEMENT ? TreeScope_Element : TreeScope_Children, request);
     if (FAILED(result))
         return result;
     if (!uia_cache_properties(*request, detail))

@@ -5,6 +5,9 @@
 
 HRESULT uia_make_requests(struct uia *uia);
 
+/* One with no properties yet. `scope` is made of TreeScope values. */
+HRESULT uia_new_request(struct uia *uia, enum uia_view view, int scope, IUIAutomationCacheRequest **request);
+
 /* Also after uia_make_requests() has failed. */
 void uia_release_requests(struct uia *uia);
 

@@ -24,14 +24,14 @@ static bool get_document(struct element *element, IUIAutomationTextRange **range
     return uia_check(result, error);
 }
 
-static bool read_document(struct element *element, BSTR *text, struct error *error)
+static bool read_document(struct element *element, int most, BSTR *text, struct error *error)
 {
     IUIAutomationTextRange *range = NULL;
     if (!get_document(element, &range, error))
         return false;
     if (!range)
         return true;
-    HRESULT result = TRACED(IUIAutomationTextRange_GetText(range, VALUE_MAX_CHARACTERS, text));
+    HRESULT result = TRACED(IUIAutomationTextRange_GetText(range, most, text));
     UIA_RELEASE(range);
     return uia_check(result, error);
 }
@@ -70,15 +70,12 @@ static bool read_selected_name(struct element *element, BSTR *text, struct error
 {
     IUIAutomationElementArray *selection = NULL;
     IUIAutomationElement *first = NULL;
-    int count = 0;
     IUIAutomationSelectionPattern *pattern = uia_get_pattern(element, PATTERN_SELECTION, error);
     if (!pattern)
         return error->code == ERR_PATTERN_UNSUPPORTED;
     HRESULT result = TRACED(IUIAutomationSelectionPattern_GetCurrentSelection(pattern, &selection));
-    if (SUCCEEDED(result) && selection)
-        TRACED(IUIAutomationElementArray_get_Length(selection, &count));
-    if (count)
-        TRACED(IUIAutomationElementArray_GetElement(selection, 0, &first));
+    if (uia_length(selection))
+        first = uia_item(selection, 0);
     if (first)
         result = TRACED(IUIAutomationElement_get_CurrentName(first, text));
     bool has_list_items = element->type == CONTROL_COMBO_BOX || element->type == CONTROL_LIST;
@@ -86,6 +83,42 @@ static bool read_selected_name(struct element *element, BSTR *text, struct error
         prefer_shown_text(element, first, text);
     UIA_RELEASE(first);
     UIA_RELEASE(selection);
+    UIA_RELEASE(pattern);
+    return uia_check(result, error);
+}
+
+static bool read_selection(struct element *element, BSTR *text, struct error *error)
+{
+    IUIAutomationTextRangeArray *ranges = NULL;
+    IUIAutomationTextRange *range = NULL;
+    int count = 0;
+    IUIAutomationTextPattern *pattern = uia_get_pattern(element, PATTERN_TEXT, error);
+    if (!pattern)
+        return false;
+    HRESULT result = TRACED(IUIAutomationTextPattern_GetSelection(pattern, &ranges));
+    if (ranges)
+        result = TRACED(IUIAutomationTextRangeArray_get_Length(ranges, &count));
+    if (count)
+        result = TRACED(IUIAutomationTextRangeArray_GetElement(ranges, 0, &range));
+    if (range)
+        result = TRACED(IUIAutomationTextRange_GetText(range, VALUE_MAX_CHARACTERS, text));
+    UIA_RELEASE(range);
+    UIA_RELEASE(ranges);
+    UIA_RELEASE(pattern);
+    return uia_check(result, error);
+}
+
+static bool read_limits(struct element *element, char **text, struct error *error)
+{
+    double least = 0, most = 0;
+    IUIAutomationRangeValuePattern *pattern = uia_get_pattern(element, PATTERN_RANGE, error);
+    if (!pattern)
+        return false;
+    HRESULT result = TRACED(IUIAutomationRangeValuePattern_get_CurrentMinimum(pattern, &least));
+    if (SUCCEEDED(result))
+        result = TRACED(IUIAutomationRangeValuePattern_get_CurrentMaximum(pattern, &most));
+    if (SUCCEEDED(result))
+        *text = text_format("%.15g to %.15g", least, most);
     UIA_RELEASE(pattern);
     return uia_check(result, error);
 }
@@ -110,13 +143,19 @@ bool uia_read_text(struct element *element, enum element_text which, char **text
 {
     BSTR wide = NULL;
     bool read;
-    if (which == TEXT_DOCUMENT)
-        read = read_document(element, &wide, error);
+    *text = NULL;
+    if (which == TEXT_RANGE_LIMITS)
+        read = read_limits(element, text, error);
+    else if (which == TEXT_SELECTION)
+        read = read_selection(element, &wide, error);
+    else if (which == TEXT_DOCUMENT)
+        read = read_document(element, VALUE_MAX_CHARACTERS, &wide, error);
+    else if (which == TEXT_DOCUMENT_START)
+        read = read_document(element, VALUE_START_CHARACTERS, &wide, error);
     else if (which == TEXT_SELECTED_ITEM)
         read = read_selected_name(element, &wide, error);
     else
         read = read_current_text(element, which, &wide, error);
-    *text = NULL;
     if (wide)
         *text = uia_take_text(wide);
     return read;

@@ -2,14 +2,13 @@
 
 #include "common/base/text.h"
 #include "service/elements/uia/uia_patterns.h"
+#include "service/elements/uia/uia_properties.h"
 
 /* Until it is realized, a placeholder need answer nothing, so it is described by what found it. */
 static struct element *wrap_placeholder(const struct element *container, IUIAutomationElement *found, const char *text)
 {
     struct error unanswered;
-    struct element *item = element_new(container->provider, container->provider->ops->copy_native(found));
-    item->window = container->window;
-    item->toolkit = container->toolkit;
+    struct element *item = uia_wrap_unread(container->provider->ops->copy_native(found), container);
     item->in_rows = true;
     if (!element_refresh(item, &unanswered) || !*item->name) {
         item->type = CONTROL_LIST_ITEM;
@@ -18,7 +17,7 @@ static struct element *wrap_placeholder(const struct element *container, IUIAuto
         item->name_failed = false;
         element_set_text(&item->name, text_copy(text));
     }
-    item->offscreen |= (item->patterns & PATTERN_VIRTUALIZED) && IsRectEmpty(&item->bounds);
+    item->offscreen |= element_is_placeholder(item);
     return item;
 }
 

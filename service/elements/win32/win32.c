@@ -8,6 +8,7 @@
 #include "service/elements/win32/win32_items.h"
 #include "service/elements/win32/win32_names.h"
 #include "service/elements/win32/win32_scroll.h"
+#include "service/elements/win32/win32_sheet.h"
 #include "service/elements/win32/win32_windows.h"
 
 #include <stdlib.h>
@@ -100,7 +101,7 @@ static bool find_virtual(struct element *container, const char *text, struct ele
     wchar_t *name = wide_from_text(text);
     struct brood brood = {.parent = container, .children = items};
     int64_t index = -1;
-    while (container->children_virtual && items->count < 2) {
+    while (container->children_virtual && node->kind->find && items->count < 2) {
         index = node->kind->find(&link, container, name, index);
         if (index < 0)
             break;
@@ -150,6 +151,10 @@ static bool read_text(struct element *element, enum element_text which, char **t
     const struct node *node = node_of(element);
     struct link link = link_open(element, node->window, error);
     *text = which == TEXT_ACCESS_KEY ? win32_access_key(node) : NULL;
+    if (which == TEXT_SELECTION && node->kind->read_selection)
+        *text = node->kind->read_selection(&link, element);
+    if (which == TEXT_RANGE_LIMITS && node->kind->read_limits)
+        *text = node->kind->read_limits(&link);
     if (which == TEXT_SELECTED_ITEM) {
         struct element *item = win32_read_selected_item(&link, element);
         *text = item ? text_copy(item->name) : NULL;
@@ -166,6 +171,7 @@ const struct provider_ops win32_ops = {
     .focused = focused,
     .at_point = at_point,
     .find_virtual = find_virtual,
+    .open_sheet = win32_open_sheet,
     .refresh = refresh,
     .read_state = read_state,
     .read_text = read_text,

@@ -47,6 +47,9 @@ enum delivery win32_act(struct element *element, const struct action_request *re
     case ACTION_INVOKE:
     case ACTION_TOGGLE:
     case ACTION_SELECT:
+    case ACTION_ADD_TO_SELECTION:
+    case ACTION_REMOVE_FROM_SELECTION:
+    case ACTION_SELECT_TEXT:
     case ACTION_EXPAND:
     case ACTION_COLLAPSE:
     case ACTION_SET_VALUE:

@@ -166,10 +166,17 @@ static void set_trackbar(struct link *link, struct element *trackbar, const stru
         link_tell_window(link, GetParent(link->window), message, MAKEWPARAM(drag[i], position), (LPARAM)link->window);
 }
 
+static char *read_trackbar_limits(struct link *link)
+{
+    int least = (int)link_ask(link, TBM_GETRANGEMIN, 0, 0);
+    return text_format("%d to %d", least, (int)link_ask(link, TBM_GETRANGEMAX, 0, 0));
+}
+
 const struct kind kind_trackbar = {.type = CONTROL_SLIDER,
                                    .patterns = PATTERN_RANGE,
                                    .labelled = true,
                                    .read_state = read_trackbar,
+                                   .read_limits = read_trackbar_limits,
                                    .act = {[ACTION_SET_RANGE] = set_trackbar}};
 
 /* UI Automation gives progress as a percentage. */

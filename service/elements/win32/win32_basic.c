@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/win/wide.h"
 #include "service/elements/win32/win32_msaa.h"
+#include "service/elements/win32/win32_text_selection.h"
 
 #include <stdlib.h>
 
@@ -151,10 +152,13 @@ const struct kind kind_edit = {.type = CONTROL_EDIT,
                                .labelled = true,
                                .describe = describe_edit,
                                .read_state = read_edit,
-                               .act = {[ACTION_SET_VALUE] = set_edit}};
-const struct kind kind_rich_edit = {.type = CONTROL_DOCUMENT,
-                                    .patterns = PATTERN_VALUE,
-                                    .labelled = true,
-                                    .describe = describe_edit,
-                                    .read_state = read_edit,
-                                    .act = {[ACTION_SET_VALUE] = set_edit}};
+                               .read_selection = win32_read_edit_selection,
+                               .act = {[ACTION_SET_VALUE] = set_edit, [ACTION_SELECT_TEXT] = win32_select_edit_text}};
+const struct kind kind_rich_edit = {
+    .type = CONTROL_DOCUMENT,
+    .patterns = PATTERN_VALUE,
+    .labelled = true,
+    .describe = describe_edit,
+    .read_state = read_edit,
+    .read_selection = win32_read_rich_selection,
+    .act = {[ACTION_SET_VALUE] = set_edit, [ACTION_SELECT_TEXT] = win32_select_rich_text}};

@@ -20,6 +20,7 @@ enum {
 
 struct link link_open(const struct element *element, HWND window, struct error *error)
 {
+    provider_pace(element->provider);
     return (struct link){.window = window, .deadline = element->provider->deadline, .error = error};
 }
 

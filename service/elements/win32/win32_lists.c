@@ -1,6 +1,7 @@
 #include "service/elements/win32/win32_lists.h"
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/win/wide.h"
 #include "service/elements/describe.h"
 #include "service/elements/win32/win32_items.h"
@@ -12,18 +13,25 @@ enum {
     ROW_TEXT_SLACK = 0x8000
 };
 
+/* NULL if there is no such row. */
+static char *read_row_text(struct link *link, WPARAM index, bool has_text, UINT measure, UINT fetch)
+{
+    int length = (int)link_ask(link, measure, index, 0);
+    if (length < 0 || !has_text)
+        return length < 0 ? NULL : text_copy("");
+    wchar_t *wide = memory_resize(NULL, (size_t)length + ROW_TEXT_SLACK, sizeof *wide);
+    length = (int)link_ask(link, fetch, index, (LPARAM)wide);
+    char *text = wide_to_text_counted(wide, (size_t)max(length, 0));
+    free(wide);
+    return text;
+}
+
 static void name_row(struct link *link, struct element *row, bool has_text, UINT measure, UINT fetch)
 {
-    WPARAM index = (WPARAM)node_of(row)->index;
-    int length = (int)link_ask(link, measure, index, 0);
-    if (length < 0) {
+    char *text = read_row_text(link, (WPARAM)node_of(row)->index, has_text, measure, fetch);
+    if (!text)
         row->type = 0;
-    } else if (has_text) {
-        wchar_t *text = memory_resize(NULL, (size_t)length + ROW_TEXT_SLACK, sizeof *text);
-        length = (int)link_ask(link, fetch, index, (LPARAM)text);
-        element_set_text(&row->name, length > 0 ? wide_to_text_counted(text, (size_t)length) : NULL);
-        free(text);
-    }
+    element_set_text(&row->name, text);
     win32_stamp(row, 0);
 }
 
@@ -84,6 +92,16 @@ static void select_list_row(struct link *link, struct element *row, const struct
         link_notify(link, LBN_SELCHANGE);
 }
 
+static void add_or_remove_list_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    bool adds = request->action == ACTION_ADD_TO_SELECTION;
+    if (!selects_several(row))
+        link_refuse(link, "The list allows only one item to be selected, and a person cannot deselect that.");
+    link_tell(link, LB_SETSEL, adds, (LPARAM)node_of(row)->index);
+    if (node_of(row)->style & LBS_NOTIFY)
+        link_notify(link, LBN_SELCHANGE);
+}
+
 /* In a list of single selection, the focus goes only where the selection does. */
 static void focus_list_row(struct link *link, struct element *row, const struct action_request *request)
 {
@@ -104,6 +122,8 @@ static const struct kind list_row = {.type = CONTROL_LIST_ITEM,
                                      .describe = describe_list_row,
                                      .read_state = read_list_row,
                                      .act = {[ACTION_SELECT] = select_list_row,
+                                             [ACTION_ADD_TO_SELECTION] = add_or_remove_list_row,
+                                             [ACTION_REMOVE_FROM_SELECTION] = add_or_remove_list_row,
                                              [ACTION_FOCUS] = focus_list_row,
                                              [ACTION_SCROLL_INTO_VIEW] = reveal_list_row}};
 
@@ -128,13 +148,30 @@ static int64_t find_list_row(struct link *link, struct element *list, const wcha
     return list_has_text(node_of(list)->style) ? find_after(link, LB_FINDSTRINGEXACT, name, after) : -1;
 }
 
+static char *read_list_text(struct link *link, const struct node *list, int row, int place)
+{
+    (void)place;
+    return read_row_text(link, (WPARAM)row, list_has_text(list->style), LB_GETTEXTLEN, LB_GETTEXT);
+}
+
+static void describe_list(struct link *link, struct element *list)
+{
+    (void)link;
+    list->selects_several = selects_several(list);
+}
+
+static const struct kind_table list_table = {
+    .count_message = LB_GETCOUNT, .top_message = LB_GETTOPINDEX, .read_text = read_list_text};
+
 const struct kind kind_list_box = {.type = CONTROL_LIST,
                                    .patterns = PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
                                    .labelled = true,
+                                   .describe = describe_list,
                                    .add_items = add_list_rows,
                                    .item = &list_row,
                                    .selected = selected_list_row,
-                                   .find = find_list_row};
+                                   .find = find_list_row,
+                                   .table = &list_table};
 
 /* It adds images to the combo box inside it. */
 const struct kind kind_combo_frame = {.type = CONTROL_PANE, .unnamed = true};

@@ -141,6 +141,15 @@ void win32_describe_drawn_button(struct link *link, struct element *element)
     IAccessible_Release(object);
 }
 
+static void describe_menu_item(struct element *item, long state)
+{
+    item->expand = state & STATE_SYSTEM_EXPANDED ? EXPAND_EXPANDED : EXPAND_COLLAPSED;
+    if (state & STATE_SYSTEM_HASPOPUP)
+        item->patterns |= PATTERN_EXPAND;
+    if (state & STATE_SYSTEM_CHECKED)
+        item->patterns |= PATTERN_TOGGLE;
+}
+
 /* An object has no lasting id, so it is known by its name and by the places, kept in `column`, that lead to it. */
 static void describe_object(struct link *link, struct element *element)
 {
@@ -169,6 +178,8 @@ static void describe_object(struct link *link, struct element *element)
     element->password = state & STATE_SYSTEM_PROTECTED;
     element->read_only = state & STATE_SYSTEM_READONLY;
     take_checked(element, role, state);
+    if (role == ROLE_SYSTEM_MENUITEM)
+        describe_menu_item(element, state);
     if (node->index != CHILDID_SELF)
         element->kinship = CHILDREN_NONE;
 }
@@ -234,6 +245,7 @@ static const struct kind accessible_object = {.type = CONTROL_PANE,
                                               .add_items = add_inner_objects,
                                               .act = {[ACTION_INVOKE] = press_object,
                                                       [ACTION_TOGGLE] = press_object,
+                                                      [ACTION_EXPAND] = press_object,
                                                       [ACTION_SELECT] = select_object,
                                                       [ACTION_FOCUS] = focus_object,
                                                       [ACTION_SET_VALUE] = set_object}};

@@ -38,6 +38,14 @@ struct brood {
 
 typedef void kind_action(struct link *link, struct element *element, const struct action_request *request);
 
+/* How a control with many rows is read as a table. */
+struct kind_table {
+    UINT count_message, top_message;
+    const struct kind *cell; /* of each column after the first */
+    void (*add_columns)(struct link *link, struct node *control, struct sheet *sheet); /* may be NULL */
+    char *(*read_text)(struct link *link, const struct node *control, int row, int place);
+};
+
 /* Every function may be NULL. They report failure through the link. */
 struct kind {
     int type;
@@ -48,6 +56,8 @@ struct kind {
     /* Refines the fields above. For an item, reads all but the state; its stamp too, if another can replace it. */
     void (*describe)(struct link *link, struct element *element);
     void (*read_state)(struct link *link, struct element *element);
+    char *(*read_selection)(struct link *link, struct element *element);
+    char *(*read_limits)(struct link *link); /* "0 to 10" */
     void (*add_items)(struct link *link, struct brood *brood);
 
     /* An action with no entry is refused, except for the focusing and scrolling that win32_act() does for any kind. */
@@ -57,6 +67,7 @@ struct kind {
     const struct kind *item;
     int64_t (*selected)(struct link *link, struct element *element);
     int64_t (*find)(struct link *link, struct element *element, const wchar_t *name, int64_t after);
+    const struct kind_table *table;
 
     /* For an item whose parent is another item: makes `node` that parent, or returns false at the top. */
     bool (*ascend)(struct node *node);

@@ -1,6 +1,8 @@
 #include "service/elements/win32/win32_views.h"
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
+#include "service/elements/sheet.h"
 #include "service/elements/win32/win32_items.h"
 
 #include <commctrl.h>
@@ -23,6 +25,7 @@ enum {
     BRANCH_FIELDS
 };
 enum {
+    HEADING_WIDTH = 1,
     HEADING_TEXT = 2,
     HEADING_FIELDS = 5,
     STATE_IMAGE_SHIFT = 12,
@@ -38,25 +41,55 @@ static void take_check_box(struct element *item, int64_t state)
     item->toggle = image == IMAGE_CHECKED ? TOGGLE_ON : TOGGLE_OFF;
 }
 
+static HWND header_of(struct link *link, LONG style)
+{
+    return (style & LVS_TYPEMASK) == LVS_REPORT ? LongToHandle((LONG)link_ask(link, LVM_GETHEADER, 0, 0)) : NULL;
+}
+
 static int count_columns(struct link *link, LONG style)
 {
-    HWND header = (style & LVS_TYPEMASK) == LVS_REPORT ? LongToHandle((LONG)link_ask(link, LVM_GETHEADER, 0, 0)) : NULL;
+    HWND header = header_of(link, style);
     return header ? (int)link_ask_window(link, header, HDM_GETITEMCOUNT, 0, 0) : 0;
+}
+
+/* NULL if there is no such item. The other fields are the row's, for column 0. */
+static char *read_item(struct link *link, int64_t row, int64_t column, int64_t fields[ROW_FIELDS])
+{
+    const int64_t question[ROW_FIELDS] = {LVIF_TEXT | (column ? 0 : LVIF_STATE | LVIF_PARAM),
+                                          row,
+                                          column,
+                                          0,
+                                          LVIS_SELECTED | LVIS_FOCUSED | LVIS_STATEIMAGEMASK,
+                                          link_text_room(link),
+                                          LINK_TEXT_LENGTH};
+    if (!link_ask(link, LVM_GETITEMW, 0, link_put(link, row_layout, question)))
+        return NULL;
+    link_get(link, row_layout, fields);
+    char *text = link_get_text(link, fields[ROW_TEXT]);
+    return text ? text : text_copy("");
+}
+
+/* NULL if there is no such heading. */
+static char *read_heading(struct link *link, HWND header, int64_t index, int64_t *width)
+{
+    int64_t fields[HEADING_FIELDS] = {HDI_TEXT | HDI_WIDTH, 0, link_text_room(link), 0, LINK_TEXT_LENGTH};
+    if (!link_ask_window(link, header, HDM_GETITEMW, (WPARAM)index, link_put(link, heading_layout, fields)))
+        return NULL;
+    link_get(link, heading_layout, fields);
+    *width = fields[HEADING_WIDTH];
+    char *text = link_get_text(link, fields[HEADING_TEXT]);
+    return text ? text : text_copy("");
 }
 
 /* Returns the row's state. */
 static int64_t name_row_or_cell(struct link *link, struct element *item)
 {
     const struct node *node = node_of(item);
-    int64_t fields[ROW_FIELDS] = {
-        LVIF_TEXT | (node->column ? 0 : LVIF_STATE | LVIF_PARAM), node->index,          node->column,    0,
-        LVIS_SELECTED | LVIS_FOCUSED | LVIS_STATEIMAGEMASK,       link_text_room(link), LINK_TEXT_LENGTH};
-    if (!link_ask(link, LVM_GETITEMW, 0, link_put(link, row_layout, fields))) {
+    int64_t fields[ROW_FIELDS] = {0};
+    char *text = read_item(link, node->index, node->column, fields);
+    if (!text)
         item->type = 0;
-        return 0;
-    }
-    link_get(link, row_layout, fields);
-    element_set_text(&item->name, link_get_text(link, fields[ROW_TEXT]));
+    element_set_text(&item->name, text);
     win32_stamp(item, fields[ROW_DATA]);
     return fields[ROW_STATE];
 }
@@ -111,6 +144,12 @@ static void select_row(struct link *link, struct element *row, const struct acti
     set_row_state(link, node_of(row)->index, LVIS_SELECTED | LVIS_FOCUSED, LVIS_SELECTED | LVIS_FOCUSED);
 }
 
+static void add_or_remove_row(struct link *link, struct element *row, const struct action_request *request)
+{
+    set_row_state(link, node_of(row)->index, request->action == ACTION_ADD_TO_SELECTION ? LVIS_SELECTED : 0,
+                  LVIS_SELECTED);
+}
+
 static void toggle_row(struct link *link, struct element *row, const struct action_request *request)
 {
     (void)request;
@@ -135,6 +174,8 @@ static const struct kind view_row = {.type = CONTROL_LIST_ITEM,
                                      .describe = describe_row,
                                      .add_items = add_cells,
                                      .act = {[ACTION_SELECT] = select_row,
+                                             [ACTION_ADD_TO_SELECTION] = add_or_remove_row,
+                                             [ACTION_REMOVE_FROM_SELECTION] = add_or_remove_row,
                                              [ACTION_TOGGLE] = toggle_row,
                                              [ACTION_FOCUS] = focus_row,
                                              [ACTION_SCROLL_INTO_VIEW] = reveal_row}};
@@ -163,22 +204,58 @@ static int64_t find_row(struct link *link, struct element *view, const wchar_t *
     return link->failed || index <= after ? -1 : index;
 }
 
+/* An application hides a column by giving it no width. */
+static void add_columns(struct link *link, struct node *view, struct sheet *sheet)
+{
+    HWND header = header_of(link, view->style);
+    view->columns = count_columns(link, view->style);
+    for (int place = 0; place < view->columns; place++) {
+        int64_t width = 0;
+        char *name = read_heading(link, header, place, &width);
+        if (width > 0)
+            sheet_add_column(sheet, name, place);
+        else
+            free(name);
+    }
+}
+
+static char *read_cell_text(struct link *link, const struct node *view, int row, int place)
+{
+    (void)view;
+    int64_t fields[ROW_FIELDS];
+    return read_item(link, row, place, fields);
+}
+
+static void describe_view(struct link *link, struct element *view)
+{
+    (void)link;
+    view->selects_several = !(node_of(view)->style & LVS_SINGLESEL);
+}
+
+static const struct kind_table view_table = {.count_message = LVM_GETITEMCOUNT,
+                                             .top_message = LVM_GETTOPINDEX,
+                                             .cell = &view_cell,
+                                             .add_columns = add_columns,
+                                             .read_text = read_cell_text};
+
 const struct kind kind_list_view = {.type = CONTROL_LIST,
                                     .patterns = PATTERN_SELECTION | PATTERN_ITEM_CONTAINER,
                                     .labelled = true,
+                                    .describe = describe_view,
                                     .add_items = add_rows,
                                     .item = &view_row,
                                     .selected = selected_row,
-                                    .find = find_row};
+                                    .find = find_row,
+                                    .table = &view_table};
 
 static void describe_heading(struct link *link, struct element *heading)
 {
     WPARAM index = (WPARAM)node_of(heading)->index;
-    int64_t fields[HEADING_FIELDS] = {HDI_TEXT, 0, link_text_room(link), 0, LINK_TEXT_LENGTH};
-    if (!link_ask(link, HDM_GETITEMW, index, link_put(link, heading_layout, fields)))
+    int64_t width;
+    char *text = read_heading(link, link->window, (int64_t)index, &width);
+    if (!text)
         heading->type = 0;
-    link_get(link, heading_layout, fields);
-    element_set_text(&heading->name, link_get_text(link, fields[HEADING_TEXT]));
+    element_set_text(&heading->name, text);
     win32_stamp(heading, 0);
     heading->bounds = link_ask_rect(link, HDM_GETITEMRECT, index, "", NULL);
 }

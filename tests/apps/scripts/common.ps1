@@ -10,14 +10,33 @@ function Log([string]$text) {
     $file.Close()
 }
 
+$sinceTick = [Diagnostics.Stopwatch]::new()
+$longestStall = 0
+
+# Since the last call: the longest time in ms for which the timer was kept waiting, and the elements that clients have
+# made this process produce. Only the UI Automation stand-in counts those.
+function Get-Cost {
+    $elements = 0
+    try {
+        $counters = [IO.MemoryMappedFiles.MemoryMappedFile]::OpenExisting("Local\uia-stand-in-counters-$PID").CreateViewAccessor()
+        $elements = $counters.ReadInt32(8)
+        $counters.Write(8, [int]0)
+    } catch [IO.FileNotFoundException] { }
+    $script:longestStall, $elements
+    $script:longestStall = 0
+}
+
 # A test reads the application's own data by leaving an expression in NAME.ask. Timers run after all waiting input.
 function Answer {
+    $script:longestStall = [Math]::Max($longestStall, $sinceTick.ElapsedMilliseconds)
+    $sinceTick.Restart()
     if (-not [IO.File]::Exists("$stem.ask")) { return }
     $question = [IO.File]::ReadAllText("$stem.ask")
     [IO.File]::Delete("$stem.ask")
     try { $answer = "$(Invoke-Expression $question)" } catch { $answer = "failed: $_" }
     [IO.File]::WriteAllText("$stem.draft", $answer)
     [IO.File]::Move("$stem.draft", "$stem.answer")
+    $sinceTick.Restart()
 }
 
 function Use-Wpf {

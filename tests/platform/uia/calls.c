@@ -42,6 +42,18 @@ static HRESULT call_range(const struct request *request, struct buffer *out)
     case METHOD(ITextRangeProvider, GetAttributeValue):
         result = ITextRangeProvider_GetAttributeValue(range, whole[0], &answer);
         break;
+    case METHOD(ITextRangeProvider, MoveEndpointByUnit):
+        V_VT(&answer) = VT_I4;
+        result = ITextRangeProvider_MoveEndpointByUnit(range, whole[0], whole[1], (int)request->real[0],
+                                                       (int *)&V_I4(&answer));
+        break;
+    case METHOD(ITextRangeProvider, MoveEndpointByRange):
+        return ITextRangeProvider_MoveEndpointByRange(
+            range, whole[0], (ITextRangeProvider *)server_object((int64_t)request->real[0]), whole[1]);
+    case METHOD(ITextRangeProvider, Select):
+        return ITextRangeProvider_Select(range);
+    case METHOD(ITextRangeProvider, ScrollIntoView):
+        return ITextRangeProvider_ScrollIntoView(range, whole[0]);
     }
     value_put_variant(out, &answer);
     VariantClear(&answer);
@@ -63,6 +75,23 @@ static HRESULT find_item(IItemContainerProvider *container, const struct request
     return result;
 }
 
+static HRESULT put_selection(ITextProvider *text, struct buffer *out)
+{
+    SAFEARRAY *ranges = NULL;
+    IUnknown *first = NULL;
+    ITextRangeProvider *range = NULL;
+    HRESULT result = ITextProvider_GetSelection(text, &ranges);
+    if (ranges && ranges->rgsabound[0].cElements)
+        SafeArrayGetElement(ranges, &(LONG){0}, &first);
+    if (first) {
+        IUnknown_QueryInterface(first, &IID_ITextRangeProvider, (void **)&range);
+        IUnknown_Release(first);
+    }
+    put_range(out, range);
+    SafeArrayDestroy(ranges);
+    return result;
+}
+
 static HRESULT call_pattern(void *pattern, const struct request *request, const struct value *argument,
                             struct buffer *out)
 {
@@ -78,6 +107,10 @@ static HRESULT call_pattern(void *pattern, const struct request *request, const 
         return IScrollProvider_SetScrollPercent((IScrollProvider *)pattern, request->real[0], request->real[1]);
     if (id == UIA_LegacyIAccessiblePatternId && method == METHOD(ILegacyIAccessibleProvider, SetValue))
         return ILegacyIAccessibleProvider_SetValue((ILegacyIAccessibleProvider *)pattern, value_bytes(argument));
+    if (id == UIA_LegacyIAccessiblePatternId && method == METHOD(ILegacyIAccessibleProvider, Select))
+        return ILegacyIAccessibleProvider_Select((ILegacyIAccessibleProvider *)pattern, request->whole[0]);
+    if (id == UIA_TextPatternId && method == METHOD(ITextProvider, GetSelection))
+        return put_selection(pattern, out);
     if (id == UIA_ItemContainerPatternId)
         return find_item(pattern, request, argument, out);
     if (id == UIA_GridPatternId) {

@@ -119,6 +119,11 @@ static HRESULT WINAPI set_legacy(IUIAutomationLegacyIAccessiblePattern *self, co
     return act(self, (struct request){.method = METHOD(ILegacyIAccessibleProvider, SetValue)}, text);
 }
 
+static HRESULT WINAPI select_legacy(IUIAutomationLegacyIAccessiblePattern *self, LONG flags)
+{
+    return act(self, (struct request){.method = METHOD(ILegacyIAccessibleProvider, Select), .whole = {flags}}, NULL);
+}
+
 static HRESULT WINAPI set_range(IUIAutomationRangeValuePattern *self, double number)
 {
     return act(self, (struct request){.real = {number}}, NULL);
@@ -210,6 +215,69 @@ static HRESULT WINAPI range_attribute(IUIAutomationTextRange *self, TEXTATTRIBUT
                      out);
 }
 
+static HRESULT WINAPI range_move_by_unit(IUIAutomationTextRange *self, enum TextPatternRangeEndpoint end,
+                                         enum TextUnit unit, int count, int *moved)
+{
+    VARIANT answer;
+    struct request request = {
+        .method = METHOD(ITextRangeProvider, MoveEndpointByUnit), .whole = {end, unit}, .real = {count}};
+    HRESULT result = ask_value(self, request, &answer);
+    *moved = V_I4(&answer);
+    return result;
+}
+
+static HRESULT WINAPI range_move_by_range(IUIAutomationTextRange *self, enum TextPatternRangeEndpoint end,
+                                          IUIAutomationTextRange *other, enum TextPatternRangeEndpoint other_end)
+{
+    struct request request = {.method = METHOD(ITextRangeProvider, MoveEndpointByRange),
+                              .whole = {end, other_end},
+                              .real = {((struct pattern *)other)->range}};
+    return ask_value(self, request, &(VARIANT){0});
+}
+
+static HRESULT WINAPI range_select(IUIAutomationTextRange *self)
+{
+    return ask_value(self, (struct request){.method = METHOD(ITextRangeProvider, Select)}, &(VARIANT){0});
+}
+
+static HRESULT WINAPI range_reveal(IUIAutomationTextRange *self, BOOL to_top)
+{
+    return ask_value(self, (struct request){.method = METHOD(ITextRangeProvider, ScrollIntoView), .whole = {to_top}},
+                     &(VARIANT){0});
+}
+
+/* It holds the first range only. */
+struct range_array {
+    struct object object;
+    IUIAutomationTextRange *range;
+};
+
+static HRESULT WINAPI count_ranges(IUIAutomationTextRangeArray *self, int *out)
+{
+    *out = ((struct range_array *)self)->range != NULL;
+    return S_OK;
+}
+
+static HRESULT WINAPI range_at(IUIAutomationTextRangeArray *self, int index, IUIAutomationTextRange **out)
+{
+    *out = index ? NULL : object_hold(((struct range_array *)self)->range);
+    return *out ? S_OK : E_INVALIDARG;
+}
+
+static void destroy_ranges(void *self)
+{
+    object_drop(((struct range_array *)self)->range);
+}
+
+static HRESULT WINAPI selected_ranges(IUIAutomationTextPattern *self, IUIAutomationTextRangeArray **out)
+{
+    static IUIAutomationTextRangeArrayVtbl methods = {.get_Length = count_ranges, .GetElement = range_at};
+    static struct class class = CLASS(methods, &IID_IUIAutomationTextRangeArray, destroy_ranges);
+    struct range_array *array = object_new(&class, sizeof *array);
+    *out = (IUIAutomationTextRangeArray *)array;
+    return ask_range(self, (struct request){.method = METHOD(ITextProvider, GetSelection)}, &array->range);
+}
+
 static void destroy(void *self)
 {
     object_drop(SELF->element);
@@ -225,8 +293,13 @@ static struct pattern *make(struct class *class, struct element *element, PATTER
 
 static HRESULT ask_range(void *self, struct request request, IUIAutomationTextRange **out)
 {
-    static IUIAutomationTextRangeVtbl methods = {
-        .Clone = range_clone, .GetText = range_text, .GetAttributeValue = range_attribute};
+    static IUIAutomationTextRangeVtbl methods = {.Clone = range_clone,
+                                                 .GetText = range_text,
+                                                 .GetAttributeValue = range_attribute,
+                                                 .MoveEndpointByUnit = range_move_by_unit,
+                                                 .MoveEndpointByRange = range_move_by_range,
+                                                 .Select = range_select,
+                                                 .ScrollIntoView = range_reveal};
     static struct class class = CLASS(methods, &IID_IUIAutomationTextRange, destroy);
     VARIANT number;
     HRESULT result = ask_value(self, request, &number);
@@ -258,7 +331,7 @@ void *pattern_new(struct element *element, PATTERNID id)
     PATTERN(SelectionItem, .Select = SelectionItem_Select, .AddToSelection = SelectionItem_AddToSelection,
             .RemoveFromSelection = SelectionItem_RemoveFromSelection, ITEM(LIST_GETTERS))
     PATTERN(LegacyIAccessible, .DoDefaultAction = LegacyIAccessible_DoDefaultAction, .SetValue = set_legacy,
-            LEGACY(LIST_GETTERS))
+            .Select = select_legacy, LEGACY(LIST_GETTERS))
     PATTERN(Window, .Close = Window_Close, .SetWindowVisualState = set_window_state, WINDOW(LIST_GETTERS))
     PATTERN(Transform, .Move = move, .Resize = resize, TRANSFORM(LIST_GETTERS))
     PATTERN(Grid, .GetItem = grid_item, GRID(LIST_GETTERS))
@@ -272,6 +345,6 @@ void *pattern_new(struct element *element, PATTERNID id)
             .GetCachedRowHeaderItems = cached_TableItemRowHeaderItems)
     PATTERN(ItemContainer, .FindItemByProperty = find_item)
     PATTERN(VirtualizedItem, .Realize = VirtualizedItem_Realize)
-    PATTERN(Text, .get_DocumentRange = document_range)
+    PATTERN(Text, .get_DocumentRange = document_range, .GetSelection = selected_ranges)
     stand_in_lacks("this pattern's client interface");
 }
