@@ -163,7 +163,6 @@ WORKER_WINDOWS = \
 	service/views/brief_rows.c \
 	service/views/brief_selectors.c \
 	service/views/brief_worth.c \
-	service/views/csv.c \
 	service/views/new_state.c \
 	service/views/snapshot_store.c \
 	service/views/view.c \
@@ -174,6 +173,8 @@ WORKER_WINDOWS = \
 	service/worker/worker.c
 
 ELEMENTS_PORTABLE = \
+	service/elements/text_span.c \
+	service/views/csv.c \
 	service/elements/select/slug.c \
 	service/views/diff.c
 
@@ -186,7 +187,6 @@ ELEMENTS_WINDOWS = \
 	service/elements/select/select.c \
 	service/elements/select/sightings.c \
 	service/elements/sheet.c \
-	service/elements/text_span.c \
 	service/elements/toolkit.c \
 	service/elements/traits.c \
 	service/elements/uia/uia.c \

@@ -57,7 +57,7 @@ bool table_open(struct call *call, struct element *container, enum table_reach r
 /* A view that is scrolled by rows rounds down, and shows more rows or fewer as it moves, so it may take two goes. */
 static void put_scroll_back(const struct element *before)
 {
-    const double nudge = 1e-7, tolerance = 1e-5;
+    const double nudge = 1e-11, tolerance = 1e-5;
     struct error unmoved;
     struct element *now = element_copy(before, before->provider);
     struct action_request request = {.action = ACTION_SCROLL_TO, .horizontal = -1, .vertical = -1};

@@ -208,7 +208,8 @@ static bool attempt(struct reading *reading)
     /* A row that has gone shows in the count. */
     bool read = read_rows(reading);
     struct error cause = call->error;
-    if ((!read && cause.code != ERR_STALE_ELEMENT && cause.code != ERR_INTERNAL) || !check_count(reading))
+    bool may_have_moved = cause.code == ERR_STALE_ELEMENT || cause.code == ERR_INTERNAL || cause.code == ERR_READ_FAILED;
+    if ((!read && !may_have_moved) || !check_count(reading))
         return false;
     call->error = cause;
     if (!read || reading->has_changed)

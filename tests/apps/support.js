@@ -71,6 +71,12 @@ export class App {
     return this.logged();
   }
 
+  /** Since the last call: the longest that it was kept busy, in ms, and the elements that it was made to produce. */
+  async cost() {
+    const [stall, elements] = (await this.ask('Get-Cost')).split(' ').map(Number);
+    return { stall, elements };
+  }
+
   /** Asserts that it has done exactly this since the last look. */
   async did(...expected) {
     assert.deepEqual(await this.events(), expected);

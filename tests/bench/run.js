@@ -9,17 +9,11 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { argumentsFor } from '../../build/node/dist/connection.js';
 import { verbs, workflow } from '../../build/node/dist/index.js';
 import { brokerStatus, cli, client, path, scratch, startFixture, until, windows } from '../node/support.js';
+import { atLeast, atMost, cell, median, peerProgram, reportTargets, seed } from './targets.js';
 
-const seed = process.env.WINAPP_BENCH_SEED ?? String(Date.now() % 100000);
-const peerProgram = path('tests/node_modules/@microsoft/winappcli/bin/win-x64/winapp.exe');
-const targets = [];
 process.env.WINAPP_UI_OWNER_ID = 'bench';
 process.chdir(scratch);
 
-const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
-const cell = (value, digits = 1) => (value === undefined ? '-' : value.toFixed(digits)).padStart(9);
-const atLeast = (name, value, goal) => targets.push({ name, value, goal: `at least ${goal}`, margin: value / goal });
-const atMost = (name, value, goal) => targets.push({ name, value, goal: `at most ${goal}`, margin: goal / value });
 const probe = (...args) => JSON.parse(spawnSync(...windows(path('build/tests/broker-probe.exe'), ...args)).stdout);
 
 async function time(action) {
@@ -236,11 +230,6 @@ const notes = await workflow(async (ui) => {
 notes.push(await measureColdStart());
 cli('broker', 'stop');
 
-const describe = ({ name, value, goal }) => `${name}: ${value.toFixed(2)} (${goal})`;
-const missed = targets.filter(({ margin }) => margin < 1);
-console.log(`\n${notes.join('\n')}\n`);
-for (const target of targets.filter(({ name }) => / by | over |beside|size|first|handoff|idle/.test(name))) console.log(describe(target));
-console.log(`\n${targets.length - missed.length} of ${targets.length} targets met.`);
-for (const target of missed) console.log(`MISSED ${describe(target)}`);
-console.log(`Worst: ${describe(targets.reduce((worst, target) => (target.margin < worst.margin ? target : worst)))}`);
-process.exit(process.argv.includes('--check') && missed.length ? 1 : 0);
+console.log(`\n${notes.join('\n')}`);
+const missed = reportTargets(/ by | over |beside|size|first|handoff|idle/);
+process.exit(process.argv.includes('--check') && missed ? 1 : 0);

@@ -103,6 +103,20 @@ TEST(a_tree_that_appears_late_is_waited_for)
     assert_non_null(element_with(ok(scene("late"), "inspect", "-i"), "name", "Submit"));
 }
 
+TEST(a_page_that_appears_late_beside_a_browsers_own_controls_is_waited_for)
+{
+    assert_non_null(element_with(ok(scene("browser"), "inspect", "--brief"), "name", "Checkout"));
+}
+
+TEST(a_healthy_window_that_is_slow_to_read_gives_a_cut_result)
+{
+    struct fixture *app = scene("slow", "--count", "38");
+    ok(app, "inspect", "-d", "1");
+    const cJSON *tree = ok(app, "inspect", "--request-timeout", "1500");
+    assert_string_equal(cut_reason(tree), "time");
+    assert_non_null(element_with(tree, "name", "Submit"));
+}
+
 TEST(a_tree_costs_a_few_round_trips_for_each_container)
 {
     enum {
@@ -191,6 +205,8 @@ int main(void)
         E2E_TEST(panes_scroll_by_direction_to_an_end_and_to_an_element),
         E2E_TEST(a_virtualized_row_is_found_and_realized_only_to_be_acted_on),
         E2E_TEST(a_tree_that_appears_late_is_waited_for),
+        E2E_TEST(a_page_that_appears_late_beside_a_browsers_own_controls_is_waited_for),
+        E2E_TEST(a_healthy_window_that_is_slow_to_read_gives_a_cut_result),
         E2E_TEST(a_tree_costs_a_few_round_trips_for_each_container),
         E2E_TEST(ten_thousand_rows_are_read_whole),
         E2E_TEST(a_tree_a_thousand_deep_is_read_whole),

@@ -8,6 +8,8 @@
 #include "common/protocol/run_request.h"
 #include "common/verbs/list.h"
 #include "service/elements/select/slug.h"
+#include "service/elements/text_span.h"
+#include "service/views/csv.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -109,6 +111,27 @@ static void parse_keys(const char *text, bool verbatim)
     }
 }
 
+static void parse_places(const char *text)
+{
+    struct arena arena = {0};
+    struct texts parts, again;
+    struct condition condition;
+    struct error error;
+    struct text_span span;
+    struct buffer csv = {0};
+    int number;
+    row_parse(&arena, text, &number, &condition, &error);
+    columns_parse(&arena, text, &parts, &error);
+    if (path_parse(&arena, text, &parts, &error)) {
+        csv_add_row(&csv, parts.items, parts.count);
+        text_span_find(text, parts.items[0], 1, &span);
+        if (path_parse(&arena, path_spell(&arena, &parts, parts.count), &again, &error) && again.count != parts.count)
+            abort();
+    }
+    buffer_free(&csv);
+    arena_free(&arena);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (!size--)
@@ -120,6 +143,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         parse_line(text, size);
     else if (*data == 'W')
         parse_words(text, size);
+    else if (*data == 'P')
+        parse_places(text);
     else if (*data == 'S')
         parse_selector(text);
     else

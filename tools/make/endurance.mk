@@ -7,13 +7,16 @@ build/tests/demo.exe build/tests/broker-probe.exe build/tests/empty.exe:
 	$(call announce,LINK)
 	@$(CC) -static -s $^ $(addprefix -l,$(SERVICE_LIBRARIES)) -o $@
 
-.PHONY: demo bench bench-check stress stress-short fuzz fuzz-short
+.PHONY: demo bench bench-check bench-jobs stress stress-short fuzz fuzz-short
 demo: all fixtures build/tests/demo.exe
 	@tools/desktop wine build/tests/demo.exe build/timeline.svg
 
 MEASURING_TOOLS := fixtures platform npm-package build/tests/broker-probe.exe build/tests/empty.exe
 bench bench-check: $(MEASURING_TOOLS)
 	@tools/desktop --stand-ins node tests/bench/run.js $(if $(findstring check,$@),--check)
+
+bench-jobs: all platform tests/node_modules
+	@tools/desktop --stand-ins --apps node tests/bench/run-jobs.js $(PARTS)
 
 stress stress-short: $(MEASURING_TOOLS)
 	@tools/desktop node tests/stress/run.js $(if $(findstring short,$@),3000 30,20000 200)

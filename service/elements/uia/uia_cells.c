@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/wide.h"
+#include "service/desktop/input.h"
 #include "service/elements/describe.h"
 #include "service/elements/uia/uia_patterns.h"
 #include "service/elements/uia/uia_properties.h"
@@ -11,7 +12,10 @@
 #include <stdlib.h>
 
 enum {
-    MOST_COLUMNS = 2000
+    MOST_COLUMNS = 2000,
+    HEADER_ATTEMPTS = 4,
+    DISPATCHER_TIMER_MS = 12,
+    SETTLE_MS = 1000
 };
 
 static HRESULT make_requests(struct uia *uia, struct uia_row_reader *reader)
@@ -182,6 +186,23 @@ static bool read_header(struct sheet *sheet, IUIAutomationElement *native, char 
     return true;
 }
 
+/* WPF may put off the scrolling, and then the layout, until its thread is idle (DataGridCellsPanel.cs). */
+static bool scroll_to_header(struct sheet *sheet, IUIAutomationElement *header, int place, char **name, struct error *error)
+{
+    sheet->scrolled = true;
+    for (int attempt = 0; !*name && attempt < HEADER_ATTEMPTS; attempt++) {
+        IUIAutomationElement *cell = uia_cells_get(sheet, sheet->first_in_view, place, error);
+        UIA_RELEASE(cell);
+        if (!cell)
+            return false;
+        Sleep(DISPATCHER_TIMER_MS << attempt);
+        input_settle(sheet->container->window, SETTLE_MS);
+        if (!read_header(sheet, header, name, error))
+            return false;
+    }
+    return true;
+}
+
 /* WPF's header is a placeholder while its column is out of view, and for good if that is hidden. */
 static bool add_column(struct sheet *sheet, IUIAutomationElement *header, int place, struct error *error)
 {
@@ -190,10 +211,7 @@ static bool add_column(struct sheet *sheet, IUIAutomationElement *header, int pl
         return false;
     bool may_be_aside = !name && sheet->container->scrolls_across;
     if (may_be_aside && sheet->may_scroll && sheet->told_count > 0) {
-        sheet->scrolled = true;
-        IUIAutomationElement *cell = uia_cells_get(sheet, sheet->first_in_view, place, error);
-        UIA_RELEASE(cell);
-        if (!cell || !read_header(sheet, header, &name, error))
+        if (!scroll_to_header(sheet, header, place, &name, error))
             return false;
         may_be_aside = false;
     }

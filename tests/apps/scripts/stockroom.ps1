@@ -21,6 +21,11 @@ function Save-Order {
     $Status.Text = "Saved for $($data['Customer'])"
 }
 
+# The milliseconds that it takes to show twenty of its pages.
+function Measure-Scrolling {
+    (Measure-Command { 20..0 | ForEach-Object { Show-Row ([Math]::Min($_ * 40, $Rows - 1)) } }).TotalMilliseconds
+}
+
 if ($Toolkit -eq 'wpf') {
     $window = New-WpfWindow @'
 <Window Title="Stockroom" Left="20" Top="20" Width="760" Height="560"><DockPanel>
@@ -54,6 +59,7 @@ if ($Toolkit -eq 'wpf') {
     foreach ($region in $regions.Keys) {
         [void]$Sites.Items.Add([Windows.Controls.TreeViewItem]@{ Header = $region; ItemsSource = [string[]]$regions[$region] })
     }
+    function Show-Row([int]$index) { $Stock.ScrollIntoView($Stock.Items[$index]); $Stock.UpdateLayout() }
     function Get-Site { $Sites.SelectedItem }
     function Get-ChosenParts { $Stock.SelectedItems | ForEach-Object { $_['Part'] } | Sort-Object }
     $Csv, $Pdf, $Lines | ForEach-Object { $_.add_Click({ Log "menu $($this.Header -replace '_')" }) }
@@ -93,6 +99,7 @@ $export = $file.DropDownItems.Add('&Export')
 $file.DropDownItems.Add('&Print').Enabled = $false
 $Lines = $Bar.Items.Add('&View').DropDownItems.Add('&Grid lines')
 $Lines.CheckOnClick = $true
+function Show-Row([int]$index) { $Stock.FirstDisplayedScrollingRowIndex = $index; $Stock.Update() }
 function Get-Site { $Sites.SelectedNode.Text }
 function Get-ChosenParts { $Stock.SelectedRows | ForEach-Object { $_.Cells[1].Value } | Sort-Object }
 $export.DropDownItems.Add('As &CSV'), $export.DropDownItems.Add('As &PDF'), $Lines |
