@@ -1,16 +1,12 @@
 /* CreateStdAccessibleObject for the standard controls. Wine's object knows none of them, and answers for the rest. */
 #include <initguid.h>
 
-#include "tests/platform/msaa/controls.h"
+#include "tests/platform/msaa/objects.h"
 
 #include "common/base/memory.h"
 #include "common/win/clock.h"
 
 #include <stdlib.h>
-
-enum {
-    PATIENCE_MS = 10000
-};
 
 struct accessible {
     IAccessible interface_;
@@ -45,19 +41,6 @@ static HRESULT describe(IAccessible *self, VARIANT child, struct control_facts *
     HRESULT result = reach(self, child, &control);
     *facts = SUCCEEDED(result) ? control_describe(&control, V_I4(&child)) : (struct control_facts){0};
     return FAILED(result) ? result : control.result;
-}
-
-static HRESULT give_number(VARIANT *out, HRESULT result, long number)
-{
-    V_VT(out) = SUCCEEDED(result) ? VT_I4 : VT_EMPTY;
-    V_I4(out) = number;
-    return result;
-}
-
-static HRESULT give_text(BSTR *out, HRESULT result, const wchar_t *text)
-{
-    *out = text && *text ? SysAllocString(text) : NULL;
-    return *out || FAILED(result) ? result : S_FALSE;
 }
 
 static HRESULT WINAPI get_role(IAccessible *self, VARIANT child, VARIANT *out)
@@ -265,14 +248,13 @@ static IAccessibleVtbl methods = {.QueryInterface = query,
 
 HRESULT WINAPI create_standard_object(HWND window, LONG id, REFIID iid, void **out)
 {
-    typedef HRESULT WINAPI creator(HWND, LONG, REFIID, void **);
-    creator *create_plain =
-        (creator *)(void (*)(void))GetProcAddress(LoadLibraryW(L"wineacc.dll"), "CreateStdAccessibleObject");
+    if (menu_object_exists(window, id))
+        return menu_object_new(window, iid, out);
     struct control control;
     if (id != OBJID_CLIENT || !control_open(&control, window, 0))
-        return create_plain(window, id, iid, out);
+        return FROM_WINE(CreateStdAccessibleObject)(window, id, iid, out);
     IAccessible *plain;
-    HRESULT result = create_plain(window, id, &IID_IAccessible, (void **)&plain);
+    HRESULT result = FROM_WINE(CreateStdAccessibleObject)(window, id, &IID_IAccessible, (void **)&plain);
     if (FAILED(result))
         return result;
     struct accessible *made = memory_new(1, sizeof *made);

@@ -9,9 +9,6 @@ enum {
     RECORD_ROOM = 2048
 };
 
-#define E_ELEMENT_GONE ((HRESULT)0x80040201)
-#define E_CALL_TIMED_OUT ((HRESULT)0x80131505)
-
 static const struct control_class *class_named(const struct control_class *classes, const wchar_t *name)
 {
     for (; classes->name; classes++)

@@ -13,6 +13,9 @@ enum {
     CONTROL_NAME_LENGTH = 512
 };
 
+#define E_ELEMENT_GONE ((HRESULT)0x80040201)
+#define E_CALL_TIMED_OUT ((HRESULT)0x80131505)
+
 /* The first message that fails leaves its error in `result`, and no more are sent. */
 struct control {
     HWND window;

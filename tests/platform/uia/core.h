@@ -21,12 +21,14 @@ extern HWND server_window;
 /* An element. Without a server it is a plain window; without a window it is nothing. */
 struct node {
     HWND server, window;
-    int64_t object; /* the provider's number in its process; 0 for the window's root */
-    int part;       /* a standard control's numbered child, or below 0 a part of the window's frame */
+    int64_t object;     /* the provider's number in its process; 0 for the window's root */
+    int part;           /* a standard control's numbered child, or below 0 a part of the window's frame */
+    BOOL in_popup_menu; /* the window is a popup menu, and a part is one of its items */
 };
 
 enum frame_part {
-    PART_CLOSE = -6,
+    PART_MENU_BAR = -7, /* its items count down from here */
+    PART_CLOSE,
     PART_MAXIMIZE,
     PART_MINIMIZE,
     PART_SYSTEM_ITEM,
@@ -37,6 +39,11 @@ enum frame_part {
 static inline bool node_is_window(struct node node)
 {
     return !node.object && !node.part;
+}
+
+static inline bool node_is_menu(struct node node)
+{
+    return node.in_popup_menu || node.part <= PART_MENU_BAR;
 }
 
 static inline bool node_is_remote(struct node node)
@@ -179,6 +186,13 @@ bool frame_has_title_bar(HWND window);
 int frame_step(HWND window, int part, enum NavigateDirection direction); /* 0 outside the title bar */
 void frame_property(struct node node, PROPERTYID id, struct buffer *out);
 HRESULT frame_call(const struct request *request);
+
+/* menu.c: menu bars, popup menus and their items. */
+struct node menu_step(struct route *route, struct node node, enum NavigateDirection direction); /* within one menu */
+struct node menu_node_at(struct route *route, struct node window);
+HRESULT menu_property(struct node node, PROPERTYID id, const struct request *request, struct buffer *out);
+HRESULT menu_call(const struct request *request);
+void menu_forget(void); /* at the end of a request */
 
 /* proxy.c: the standard controls. */
 int proxy_count(HWND window, const struct request *request, HRESULT *result);

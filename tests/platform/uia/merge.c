@@ -20,9 +20,11 @@ static HRESULT ask_providers(struct node node, PROPERTYID id, const struct reque
     }
     if (FAILED(result) || out->size != before || node.object)
         return result;
-    if (node.part >= 0)
+    if (node_is_menu(node))
+        result = menu_property(node, id, request, out);
+    else if (node.part >= 0)
         result = proxy_property(node, id, request, out);
-    if (SUCCEEDED(result) && out->size == before && node.part <= 0)
+    if (SUCCEEDED(result) && out->size == before && node.part <= 0 && !node_is_menu(node))
         frame_property(node, id, out);
     bool from_window = !node.part || id == UIA_ProcessIdPropertyId || id == UIA_FrameworkIdPropertyId;
     if (SUCCEEDED(result) && out->size == before && from_window)
@@ -142,6 +144,9 @@ static HRESULT bridge_call(struct request request, const struct value *argument,
 
 HRESULT merged_call(const struct request *request, const struct value *argument, struct buffer *out)
 {
+    /* Focusing a menu's window would close the menu. */
+    if (node_is_menu(request->node))
+        return menu_call(request);
     if (!request->id && !request->range)
         return set_focus(request->node);
     if (request->auto_focus)

@@ -1,12 +1,15 @@
 /*
- * The raw view. A window's children are its own windows, then its title bar, then what its provider or its proxy
- * has. A window whose provider names a parent is found under that parent only ("Provider Reparenting").
+ * The raw view. A window's children are its own windows, then its title bar and its menu bar, then what its provider
+ * or its proxy has. A window whose provider names a parent is found under that parent only ("Provider Reparenting").
  */
 #include "tests/platform/uia/core.h"
+
+#include "tests/platform/msaa/menus.h"
 
 enum section {
     SECTION_WINDOWS,
     SECTION_FRAME,
+    SECTION_MENU_BAR,
     SECTION_CONTENT
 };
 
@@ -73,6 +76,10 @@ static struct node end_of_section(struct route *route, struct node parent, enum 
                                first ? NavigateDirection_NextSibling : NavigateDirection_PreviousSibling);
     if (section == SECTION_FRAME)
         return with_part(parent, frame_has_title_bar(parent.window) ? PART_TITLE_BAR : 0);
+    if (section == SECTION_MENU_BAR)
+        return with_part(parent, menu_has_bar(parent.window) ? PART_MENU_BAR : 0);
+    if (parent.in_popup_menu)
+        return menu_step(route, parent, down);
     if (parent.server)
         return route_navigate(route, parent, down);
     int count = proxy_count(parent.window, route->request, &route->result);
@@ -94,17 +101,23 @@ static struct node step_from_part(struct route *route, struct node node, enum Na
     struct node window = {node.server, node.window};
     bool forwards = direction == NavigateDirection_NextSibling;
     bool sideways = forwards || direction == NavigateDirection_PreviousSibling;
+    if (node.part == PART_MENU_BAR && sideways)
+        return child_from(route, window, forwards ? SECTION_CONTENT : SECTION_FRAME, forwards);
+    if (node.part == PART_MENU_BAR && direction == NavigateDirection_Parent)
+        return window;
+    if (node_is_menu(node))
+        return menu_step(route, node, direction);
     if (direction == NavigateDirection_Parent && node.part >= PART_TITLE_BAR)
         return window;
     if (node.part == PART_TITLE_BAR && sideways)
-        return child_from(route, window, forwards ? SECTION_CONTENT : SECTION_WINDOWS, forwards);
+        return child_from(route, window, forwards ? SECTION_MENU_BAR : SECTION_WINDOWS, forwards);
     if (node.part < 0)
         return with_part(node, frame_step(node.window, node.part, direction));
     if (forwards)
         return with_part(node,
                          node.part < proxy_count(node.window, route->request, &route->result) ? node.part + 1 : 0);
     if (sideways && node.part == 1)
-        return child_from(route, window, SECTION_FRAME, false);
+        return child_from(route, window, SECTION_MENU_BAR, false);
     return sideways ? with_part(node, node.part - 1) : nowhere;
 }
 
@@ -114,7 +127,7 @@ static struct node step_from_fragment(struct route *route, struct node node, enu
     if (next.window || direction != NavigateDirection_PreviousSibling)
         return next;
     struct node parent = route_navigate(route, node, NavigateDirection_Parent);
-    return node_is_window(parent) ? child_from(route, parent, SECTION_FRAME, false) : nowhere;
+    return node_is_window(parent) ? child_from(route, parent, SECTION_MENU_BAR, false) : nowhere;
 }
 
 struct node route_step(struct route *route, struct node node, enum NavigateDirection direction)

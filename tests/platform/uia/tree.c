@@ -153,6 +153,9 @@ static struct node ask_root(struct walk *walk, struct node node)
     const struct request *request = walk->route.request;
     IRawElementProviderFragmentRoot *root;
     IRawElementProviderFragment *found = NULL;
+    struct node in_menu = request->operation == OP_AT_POINT ? menu_node_at(&walk->route, node) : (struct node){0};
+    if (in_menu.window)
+        return normalize(walk, in_menu, walk->filter);
     if (!node.server)
         node.part = proxy_part_at(node.window, request);
     if (node.server && SUCCEEDED(IUnknown_QueryInterface((IUnknown *)server_provider(node),
@@ -184,7 +187,7 @@ static void answer_with_elements(struct walk *walk, struct node node, const stru
     value_put(walk->out, VALUE_NONE, NULL, 0);
 }
 
-HRESULT tree_answer(const struct request *request, const struct value *arguments, struct buffer *out)
+static HRESULT answer(const struct request *request, const struct value *arguments, struct buffer *out)
 {
     struct walk walk = {.route = {request}, .out = out};
     struct node node = request->node;
@@ -204,4 +207,11 @@ HRESULT tree_answer(const struct request *request, const struct value *arguments
     }
     buffer_free(&walk.scratch);
     return walk.route.result;
+}
+
+HRESULT tree_answer(const struct request *request, const struct value *arguments, struct buffer *out)
+{
+    HRESULT result = answer(request, arguments, out);
+    menu_forget();
+    return result;
 }

@@ -1,7 +1,7 @@
 /* The element that every window has. */
 #include "tests/platform/uia/core.h"
 
-#include "tests/platform/msaa/controls.h"
+#include "tests/platform/msaa/menus.h"
 
 HRESULT window_node(HWND window, const struct request *request, struct node *node)
 {
@@ -12,7 +12,7 @@ HRESULT window_node(HWND window, const struct request *request, struct node *nod
     /* A window that does not answer may still have a provider, which another one's fragments lead to. */
     if (!server && SUCCEEDED(result))
         server = (LRESULT)GetPropW(window, SERVER_PROPERTY);
-    *node = (struct node){(HWND)server, SUCCEEDED(result) ? window : NULL, 0};
+    *node = (struct node){(HWND)server, SUCCEEDED(result) ? window : NULL, .in_popup_menu = menu_is_popup(window)};
     return result;
 }
 
@@ -21,11 +21,11 @@ static bool is_child(HWND window)
     return GetWindowLongW(window, GWL_STYLE) & WS_CHILD;
 }
 
-/* An owned window appears under its owner. */
+/* An owned window appears under its owner, but a context menu under the desktop. */
 static HWND parent_of(HWND window)
 {
     HWND owner = GetWindow(window, GW_OWNER);
-    return owner && IsWindowVisible(owner) ? owner : GetAncestor(window, GA_PARENT);
+    return owner && IsWindowVisible(owner) && !menu_is_context_popup(window) ? owner : GetAncestor(window, GA_PARENT);
 }
 
 /* Owned windows come before child windows. */
