@@ -143,12 +143,12 @@ WORKER_WINDOWS = \
 	service/finding/search.c \
 	service/finding/table.c \
 	service/helper/helper_methods.c \
-	service/verbs/choosing.c \
 	service/verbs/controls.c \
 	service/verbs/gestures.c \
 	service/verbs/inspecting.c \
 	service/verbs/diagnosing.c \
 	service/verbs/mouse.c \
+	service/verbs/picking.c \
 	service/verbs/programs.c \
 	service/verbs/reading.c \
 	service/verbs/scrolling.c \

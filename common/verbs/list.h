@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/verbs/batching.h"
-#include "common/verbs/choosing.h"
 #include "common/verbs/controls.h"
 #include "common/verbs/diagnosing.h"
 #include "common/verbs/gestures.h"
@@ -10,6 +9,7 @@
 #include "common/verbs/listing.h"
 #include "common/verbs/mouse.h"
 #include "common/verbs/operator.h"
+#include "common/verbs/picking.h"
 #include "common/verbs/programs.h"
 #include "common/verbs/reading.h"
 #include "common/verbs/record.h"

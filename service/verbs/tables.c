@@ -208,7 +208,8 @@ static bool attempt(struct reading *reading)
     /* A row that has gone shows in the count. */
     bool read = read_rows(reading);
     struct error cause = call->error;
-    bool may_have_moved = cause.code == ERR_STALE_ELEMENT || cause.code == ERR_INTERNAL || cause.code == ERR_READ_FAILED;
+    bool may_have_moved =
+        cause.code == ERR_STALE_ELEMENT || cause.code == ERR_INTERNAL || cause.code == ERR_READ_FAILED;
     if ((!read && !may_have_moved) || !check_count(reading))
         return false;
     call->error = cause;

@@ -270,9 +270,10 @@ TEST(a_mutation_reports_its_effect_to_its_own_owner)
     assert_string_equal(json_text(change, "key"), "108");
     assert_string_equal(json_text(change, "toggleState"), "on");
 
+    ok(form, "inspect", "--brief");
     fixture_command(form, "add-control");
     assert_out_contains(ui("set-value", "100", "x", "--diff", "-w", form->handle_text, "--owner", "test"),
-                        "+ 120 Button \"Extra\"");
+                        "+ Extra Button");
     assert_out_contains(ui("inspect", "-i", "--diff", "-w", form->handle_text, "--owner", "other", "--json"),
                         "no_baseline");
 }

@@ -187,7 +187,8 @@ static bool read_header(struct sheet *sheet, IUIAutomationElement *native, char 
 }
 
 /* WPF may put off the scrolling, and then the layout, until its thread is idle (DataGridCellsPanel.cs). */
-static bool scroll_to_header(struct sheet *sheet, IUIAutomationElement *header, int place, char **name, struct error *error)
+static bool scroll_to_header(struct sheet *sheet, IUIAutomationElement *header, int place, char **name,
+                             struct error *error)
 {
     sheet->scrolled = true;
     for (int attempt = 0; !*name && attempt < HEADER_ATTEMPTS; attempt++) {

@@ -48,11 +48,12 @@ void win32_select_rich_text(struct link *link, struct element *edit, const struc
     (void)edit;
     wchar_t *phrase = with_paragraph_marks(request->text);
     struct text_span span = {0};
-    if (!link_put_text(link, phrase))
-        link_refuse(link, "The text is too long to look for.");
     for (int i = 0; i < request->occurrence && !link->failed; i++) {
         int64_t fields[FIND_FIELDS] = {span.end, -1, link_text_room(link)};
-        if ((LONG)link_ask(link, EM_FINDTEXTEXW, FR_DOWN | FR_MATCHCASE, link_put(link, "iipii", fields)) < 0)
+        LPARAM question = link_put(link, "iipii", fields);
+        if (!link_put_text(link, phrase))
+            link_refuse(link, "The text is too long to look for.");
+        if ((LONG)link_ask(link, EM_FINDTEXTEXW, FR_DOWN | FR_MATCHCASE, question) < 0)
             link_refuse(link, "The control does not find that text: hidden marks may lie within it.");
         link_get(link, "iipii", fields);
         span = (struct text_span){(int)fields[FOUND_START], (int)fields[FOUND_END]};
