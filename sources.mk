@@ -43,6 +43,7 @@ CLIENT_PORTABLE = \
 	client/cli/command_line.c \
 	client/cli/result_schema.c \
 	client/cli/schema.c \
+	client/cli/suggestions.c \
 	client/mcp/mcp_protocol.c \
 	client/transport/nesting.c
 

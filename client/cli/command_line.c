@@ -1,5 +1,6 @@
 #include "client/cli/command_line.h"
 
+#include "client/cli/suggestions.h"
 #include "common/base/text.h"
 #include "common/verbs/list.h"
 
@@ -105,26 +106,6 @@ static bool take_option(struct parser *parser, const char *word)
     return store(parser, option, *parser->words++);
 }
 
-static size_t shared_start(const char *a, const char *b)
-{
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
-
-static bool fail_unknown_verb(const char *name, struct error *error)
-{
-    const struct verb *closest = all_verbs[0];
-    for (size_t i = 1; i < VERB_COUNT; i++)
-        if (shared_start(name, all_verbs[i]->name) > shared_start(name, closest->name))
-            closest = all_verbs[i];
-    error_set(error, ERR_INVALID_ARGUMENTS, "There is no command '%s'.", name);
-    if (shared_start(name, closest->name) >= 2)
-        return error_hint(error, "Did you mean '%s'? 'winapp-ui --help' lists them all.", closest->name);
-    return error_hint(error, "'winapp-ui --help' lists them all.");
-}
-
 static bool take_verb(struct parser *parser)
 {
     struct command *command = parser->command;
@@ -149,7 +130,7 @@ static bool take_verb(struct parser *parser)
     char *name = text_format("%s%s", grouped ? "broker " : "", *parser->words++);
     command->verb = verb_find(name);
     if (!command->verb)
-        fail_unknown_verb(name, parser->error);
+        suggestions_fail_unknown_verb(name, parser->error);
     free(name);
     return command->verb != NULL;
 }

@@ -70,12 +70,17 @@ enum error_code {
 #undef X
 };
 
+enum {
+    ERROR_MAX_SUGGESTIONS = 2
+};
+
 struct error {
     enum error_code code;
     unsigned long native; /* a Win32 error or an HRESULT, where there is one */
     char message[2048];
     char hint[320];
     char selector[320];
+    const char *suggestions[ERROR_MAX_SUGGESTIONS]; /* names from the table of verbs, for an unknown one */
 };
 
 /* All three return false. error_set() starts the record afresh; the other two add to it. */

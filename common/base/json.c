@@ -263,6 +263,11 @@ cJSON *error_to_json(const struct error *error)
     json_set_text(json, "message", error->message);
     json_set_filled(json, "selector", error->selector);
     json_set_filled(json, "recoveryHint", error->hint);
+    int suggested = 0;
+    while (suggested < ERROR_MAX_SUGGESTIONS && error->suggestions[suggested])
+        suggested++;
+    if (suggested)
+        json_set(json, "suggestions", cJSON_CreateStringArray(error->suggestions, suggested));
     return json;
 }
 

@@ -118,6 +118,7 @@ SHAPE(failure, NULL, FAILURE_FIELDS);
     FIELD(TEXT, message, ALWAYS) \
     FIELD(TEXT, selector, MAYBE) \
     FIELD(TEXT, recovery_hint, MAYBE) \
+    FIELD(TEXTS, suggestions, MAYBE) \
     FIELD(INLINE(failure), failure, MAYBE) \
     FIELD(INLINE(turn_report), turn, MAYBE)
 SHAPE(shown_error, "error", ERROR_FIELDS);

@@ -5,22 +5,31 @@
 
 #include <string.h>
 
-/* `expected` is the arguments as JSON with ' for ", or an error's code. */
+/* `expected` has ' for ". */
+static void check_json(const cJSON *json, const char *expected)
+{
+    struct buffer actual = {0};
+    if (json)
+        json_write(&actual, json, JSON_WIRE);
+    else
+        buffer_add(&actual, "none");
+    for (char *quote = strchr(actual.data, '"'); quote; quote = strchr(quote, '"'))
+        *quote = '\'';
+    assert_string_equal(actual.data, expected);
+    buffer_free(&actual);
+}
+
+/* `expected` is the arguments as JSON, or an error's code. */
 static void check(const char *line, const char *expected)
 {
     struct command command;
     struct error error;
-    struct buffer actual = {0};
     if (batch_line_parse(line, strlen(line), &command, &error) &&
         arguments_validate(command.verb, command.args, false, &error))
-        json_write(&actual, command.args, JSON_WIRE);
+        check_json(command.args, expected);
     else
-        buffer_add(&actual, error_name(error.code));
-    for (char *quote = strchr(actual.data, '"'); quote; quote = strchr(quote, '"'))
-        *quote = '\'';
-    assert_string_equal(actual.data, expected);
+        assert_string_equal(error_name(error.code), expected);
     cJSON_Delete(command.args);
-    buffer_free(&actual);
 }
 
 TEST(options_take_every_spelling)
@@ -53,6 +62,33 @@ TEST(each_mistake_has_its_code)
     check("hold --for 301", "invalid_arguments");
     check("scroll s -a a --to top --wheel 1", "invalid_arguments");
     check("batch", "invalid_arguments");
+}
+
+static void check_suggestions(const char *line, const char *expected)
+{
+    struct command command;
+    struct error error;
+    assert_false(batch_line_parse(line, strlen(line), &command, &error));
+    cJSON *shown = error_to_json(&error);
+    check_json(json_get(shown, "suggestions"), expected);
+    cJSON_Delete(shown);
+    cJSON_Delete(command.args);
+}
+
+TEST(an_unknown_verb_suggests_up_to_two_others)
+{
+    check_suggestions("dump -a a", "['inspect']");
+    check_suggestions("TYPE hello", "['send-keys']");
+    check_suggestions("press OK --help", "['invoke']");
+    check_suggestions("windows", "['list-windows']");
+    check_suggestions("wait", "['wait-for']");
+    check_suggestions("inpsect", "['inspect']");
+    check_suggestions("get-valeu", "['get-value','set-value']");
+    check_suggestions("get", "['get-property','get-value']");
+    check_suggestions("pause", "['broker pause']");
+    check_suggestions("broker stauts", "['broker stats','broker status']");
+    check_suggestions("a-word-that-is-far-longer-than-the-name-of-any-verb", "none");
+    check_suggestions("x", "none");
 }
 
 TEST(a_line_is_quoted_as_on_windows)
@@ -113,6 +149,7 @@ int main(void)
         cmocka_unit_test(options_take_every_spelling),
         cmocka_unit_test(negative_numbers_and_text_after_two_dashes_are_values),
         cmocka_unit_test(each_mistake_has_its_code),
+        cmocka_unit_test(an_unknown_verb_suggests_up_to_two_others),
         cmocka_unit_test(a_line_is_quoted_as_on_windows),
         cmocka_unit_test(every_example_in_the_table_is_a_valid_command),
         cmocka_unit_test(what_changes_an_application_or_records_is_never_repeated),
