@@ -108,7 +108,7 @@ BROKER_WINDOWS = \
 	service/broker/trace_lines.c \
 	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
-	service/broker/used_windows.c \
+	service/broker/owner_memory.c \
 	service/broker/listing_verbs.c \
 	service/broker/worker_process.c \
 	service/broker/worker_start.c \

@@ -1,11 +1,26 @@
 #include "client/cli/schema.h"
 
 #include "client/cli/result_schema.h"
+#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/declare/arguments.h"
 #include "common/verbs/list.h"
 
 #include <stdlib.h>
+
+/* A model's tool list repeats this in every tool, so it gets the short form. */
+static void describe_window(cJSON *schema, bool for_model)
+{
+    static const char *const types[] = {"integer", "string"};
+    if (for_model) {
+        json_set(schema, "type", cJSON_CreateStringArray(types, COUNT_OF(types)));
+        return;
+    }
+    json_remove(schema, "type");
+    cJSON *choices = json_set(schema, "anyOf", cJSON_CreateArray());
+    json_set_text(json_add_object(choices), "type", "integer");
+    json_set(json_add_object(choices), "enum", shape_words(RECALL_WORDS));
+}
 
 static cJSON *schema_of_value(const struct option *option, bool for_model)
 {
@@ -13,6 +28,8 @@ static cJSON *schema_of_value(const struct option *option, bool for_model)
     struct error unused;
     cJSON *schema = cJSON_CreateObject();
     json_set_text(schema, "type", types[option->type]);
+    if (option->type == OPTION_HANDLE)
+        describe_window(schema, for_model);
     if (option->words)
         json_set(schema, "enum", shape_words(option->words));
     if (option->type == OPTION_LIST)

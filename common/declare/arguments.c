@@ -16,8 +16,9 @@ static const char *dashes(const struct option *option)
 
 static const char *expectation(const struct option *option)
 {
-    static const char *const by_type[] = {"true or false",   "text",           "a whole number", "a number", "a word",
-                                          "a window handle", "a list of texts"};
+    static const char *const by_type[] = {"true or false",  "text",   "a whole number",
+                                          "a number",       "a word", "a window handle, last or opened",
+                                          "a list of texts"};
     return by_type[option->type];
 }
 
@@ -30,11 +31,29 @@ static bool read_handle(const char *text, int64_t *value)
     return digits && !text[2 + digits];
 }
 
+static enum window_recall recall_of(const char *text)
+{
+    if (text_is_word(text, "last"))
+        return RECALL_LAST;
+    return text_is_word(text, "opened") ? RECALL_OPENED : RECALL_NOTHING;
+}
+
+/* Since its schema allows text, a model may well quote a handle. NAN if the value is no number. */
+static double number_of(const struct option *option, const cJSON *value)
+{
+    int64_t handle;
+    if (option->type != OPTION_HANDLE || !cJSON_IsString(value))
+        return cJSON_GetNumberValue(value);
+    return read_handle(value->valuestring, &handle) ? (double)handle : NAN;
+}
+
 cJSON *argument_from_text(const struct option *option, const char *text, struct error *error)
 {
     int64_t integer;
     double real;
     if (option->type == OPTION_TEXT || option->type == OPTION_WORD || option->type == OPTION_LIST)
+        return cJSON_CreateString(text);
+    if (option->type == OPTION_HANDLE && recall_of(text))
         return cJSON_CreateString(text);
     if (option->type == OPTION_FLAG && (text_is_word(text, "true") || text_is_word(text, "false")))
         return cJSON_CreateBool(text_is_word(text, "true"));
@@ -94,7 +113,9 @@ static bool has_type(const struct option *option, const cJSON *value)
                 return false;
         return cJSON_IsArray(value) && value->child;
     default:
-        return cJSON_IsNumber(value) && value->valuedouble == floor(value->valuedouble);
+        if (option->type == OPTION_HANDLE && recall_of(cJSON_GetStringValue(value)))
+            return true;
+        return number_of(option, value) == floor(number_of(option, value));
     }
 }
 
@@ -106,7 +127,8 @@ static bool check_value(const struct option *option, cJSON *value, struct error 
     if (option->type == OPTION_WORD)
         return check_word(option, value, error);
     double max = option->type == OPTION_HANDLE ? UINT32_MAX : option->max;
-    if (cJSON_IsNumber(value) && !(value->valuedouble >= option->min && value->valuedouble <= max))
+    double number = number_of(option, value);
+    if (number < option->min || number > max)
         return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be between %.0f and %.0f.", dashes(option),
                          option->name, option->min, max);
     return true;
@@ -139,7 +161,7 @@ static bool check_members(const struct verb *verb, const cJSON *args, bool from_
 
 static void store(const struct option *option, const cJSON *value, void *member)
 {
-    double number = cJSON_IsNumber(value) ? value->valuedouble : 0;
+    double number = isnan(number_of(option, value)) ? 0 : number_of(option, value);
     switch (option->type) {
     case OPTION_FLAG:
         *(bool *)member = cJSON_IsTrue(value);
@@ -160,7 +182,9 @@ static void store(const struct option *option, const cJSON *value, void *member)
         break;
     case OPTION_HANDLE:
         /* Handles carry 32 bits, which Windows sign-extends. */
-        *(void **)member = (void *)(intptr_t)(int32_t)(uint32_t)fmax(0, fmin(UINT32_MAX, number));
+        *(struct window_argument *)member =
+            (struct window_argument){(void *)(intptr_t)(int32_t)(uint32_t)fmax(0, fmin(UINT32_MAX, number)),
+                                     recall_of(cJSON_GetStringValue(value))};
         break;
     case OPTION_LIST:
         *(const cJSON **)member = value;
@@ -186,14 +210,20 @@ void *arguments_decode(const struct verb *verb, const cJSON *args, struct arena 
     return decoded;
 }
 
+bool arguments_name_window(const struct common_args *args)
+{
+    return args->window.handle || args->window.recall;
+}
+
 bool arguments_name_element(const struct common_args *args)
 {
     return !text_blank(args->selector) || args->type || args->class_name;
 }
 
-static bool check_target(const struct verb *verb, const struct common_args *args, struct error *error)
+static bool check_target(const struct verb *verb, const cJSON *given, const struct common_args *args,
+                         struct error *error)
 {
-    if ((verb->traits & VERB_APP) && text_blank(args->app) && !args->window) {
+    if (verb_needs_target(verb, given) && text_blank(args->app) && !arguments_name_window(args)) {
         error_set(error, ERR_MISSING_APP, "Target app required. Use --app <name|title|PID> or --window <HWND>.");
         return error_hint(error, "Run 'winapp-ui list-windows' to see what is open.");
     }
@@ -245,13 +275,13 @@ bool arguments_check_owner(const char *owner, struct error *error)
 static bool validate(const struct verb *verb, cJSON *args, bool from_pipe, struct arena *arena, struct error *error)
 {
     bool values_first = verb->traits & VERB_VALUES_FIRST;
-    if (!values_first && !check_target(verb, arguments_decode(verb, args, arena), error))
+    if (!values_first && !check_target(verb, args, arguments_decode(verb, args, arena), error))
         return false;
     if (!check_members(verb, args, from_pipe, error) || !check_required(verb, args, from_pipe, error))
         return false;
     /* Only now are its words spelled as the rules expect. */
     const struct common_args *decoded = arguments_decode(verb, args, arena);
-    if (!check_rules(verb, decoded, error) || (values_first && !check_target(verb, decoded, error)))
+    if (!check_rules(verb, decoded, error) || (values_first && !check_target(verb, args, decoded, error)))
         return false;
     if (!decoded->owner)
         return true;

@@ -18,6 +18,9 @@ bool arguments_check_owner(const char *owner, struct error *error);
 /* The verb's struct of arguments, with its defaults. Its texts point into `args`. */
 void *arguments_decode(const struct verb *verb, const cJSON *args, struct arena *arena);
 
+/* Whether --window is present. */
+bool arguments_name_window(const struct common_args *args);
+
 /* Whether a selector, or a filter that can stand in for one, is present. */
 bool arguments_name_element(const struct common_args *args);
 

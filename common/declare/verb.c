@@ -8,7 +8,7 @@
 
 static const struct option app_options[] = {
     {"app", OPTION_TEXT, COMMON(app), .alias = 'a', .help = "Process name, executable path, window title or PID"},
-    {"window", OPTION_HANDLE, COMMON(window), .alias = 'w', .help = "Window handle; beats --app"},
+    {"window", OPTION_HANDLE, COMMON(window), .alias = 'w', .help = "Window handle, last or opened; beats --app"},
     {"provider", OPTION_WORD, COMMON(provider), .words = "uia|win32", .traits = OPTION_NO_MCP,
      .help = "How elements are read; uia wherever the system has it"},
 };
@@ -92,6 +92,16 @@ const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_
             return value;
     }
     return NULL;
+}
+
+bool verb_needs_target(const struct verb *verb, const cJSON *args)
+{
+    return (verb->traits & VERB_APP) && !verb_given(verb, args, OPTION_NO_TARGET);
+}
+
+bool verb_awaits_target(const struct verb *verb, const cJSON *args)
+{
+    return (verb->traits & VERB_AWAITS_TARGET) && !verb_given(verb, args, OPTION_TARGET_PRESENT);
 }
 
 bool verb_changes_a_window(const struct verb *verb)

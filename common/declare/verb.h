@@ -19,7 +19,7 @@ enum option_type {
     OPTION_INTEGER,
     OPTION_REAL,
     OPTION_WORD,   /* one of `words` */
-    OPTION_HANDLE, /* decimal, or hexadecimal after 0x */
+    OPTION_HANDLE, /* decimal, hexadecimal after 0x, or one of RECALL_WORDS */
     OPTION_LIST    /* text that may repeat */
 };
 
@@ -41,7 +41,11 @@ enum option_trait {
     OPTION_HISTORY = 1 << 14,     /* how many past entries a live view starts with */
     OPTION_OTHER_SESSION = 1 << 15, /* giving it addresses the brokers of other sessions */
     OPTION_MCP_DEFAULT = 1 << 16,   /* a flag that is on over MCP, unless an OPTION_OTHER_VIEW one is given */
-    OPTION_OTHER_VIEW = 1 << 17
+    OPTION_OTHER_VIEW = 1 << 17,
+
+    OPTION_NO_TARGET = 1 << 24,      /* giving it does away with --app and --window */
+    OPTION_TARGET_PRESENT = 1 << 25, /* with it, a VERB_AWAITS_TARGET verb does not wait for its application */
+    OPTION_PATH = 1 << 26            /* the client makes it a full path, and says whether a file is there if asked */
 };
 
 struct option {
@@ -57,10 +61,22 @@ struct option {
     const char *words; /* "up|down" */
 };
 
+#define RECALL_WORDS "last|opened"
+
+/* A window by its handle, or as one that the broker remembers for the owner. */
+struct window_argument {
+    void *handle;
+    enum window_recall {
+        RECALL_NOTHING,
+        RECALL_LAST,
+        RECALL_OPENED
+    } recall;
+};
+
 /* The first member of every verb's arguments. What the verb does not take stays zero. */
 struct common_args {
     const char *app, *provider;
-    void *window;
+    struct window_argument window;
     const char *selector, *root, *type, *class_name;
     const char *at, *path, *action;
     const char *owner;
@@ -102,7 +118,9 @@ enum verb_trait {
     VERB_ANY_SESSION = 1 << 15,     /* open to an administrator from another session */
     VERB_STOPS_BROKER = 1 << 16,    /* works across protocol versions, and returns once the broker has gone */
     VERB_RELEASES_INPUT = 1 << 17,  /* lets go of what a lost command left pressed */
-    VERB_ACCEPTS_HUNG = 1 << 18     /* is let through to a window that has stopped responding */
+    VERB_ACCEPTS_HUNG = 1 << 18,    /* is let through to a window that has stopped responding */
+
+    VERB_AWAITS_TARGET = 1 << 24 /* under --app, waits out its duration for an application that is not there yet */
 };
 
 /* How the client shows a result as text. */
@@ -143,6 +161,8 @@ const struct option *verb_option_with(const struct verb *verb, enum option_trait
 /* The value given for one of the verb's own options that has this trait, or NULL. A false flag is not given. */
 const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_trait trait);
 
+bool verb_needs_target(const struct verb *verb, const cJSON *args);
+bool verb_awaits_target(const struct verb *verb, const cJSON *args);
 bool verb_changes_a_window(const struct verb *verb);
 bool verb_has_owner(const struct verb *verb);
 bool verb_is_live(const struct verb *verb, const cJSON *args);

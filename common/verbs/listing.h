@@ -14,7 +14,10 @@
     FIELD(INTEGER, height, ALWAYS) \
     FIELD(HANDLE, owner_hwnd, ALWAYS) \
     FIELD(TEXT, class_name, ALWAYS) \
-    FIELD(FLAG, is_foreground, ALWAYS)
+    FIELD(FLAG, is_foreground, ALWAYS) \
+    FIELD(SOME, x, MAYBE) \
+    FIELD(SOME, y, MAYBE) \
+    FIELD(WORD(WINDOW_STATES), state, ALWAYS)
 SHAPE(listed_window, "listedWindow", LISTED_WINDOW_FIELDS);
 
 #define LIST_WINDOWS_OPTIONS(OPTION, SHARED) \

@@ -33,6 +33,8 @@ SHAPE(coordination, "coordination", COORDINATION_FIELDS);
     FIELD(INTEGER, y, ALWAYS)
 SHAPE(shown_point, "point", POINT_FIELDS);
 
+#define WINDOW_STATES "normal|minimized|maximized"
+
 #define DPI_FIELDS(FIELD) \
     FIELD(INTEGER, window_dpi, ALWAYS) \
     FIELD(REAL, scale, ALWAYS) \

@@ -8,6 +8,7 @@
 #include "service/broker/ledger.h"
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
+#include "service/broker/request_target.h"
 
 #include <stdlib.h>
 
@@ -58,7 +59,7 @@ static void send_to_worker(struct request *request, int64_t now)
     json_set_text(params, "output", json_text(request->params, "output"));
     json_set(params, "target", target_to_json(&request->target));
     json_set_integer(params, "generation", request->worker->generation);
-    json_set_integer(params, "elapsedMs", request->attempts ? now - request->started : 0);
+    json_set_integer(params, "elapsedMs", request->attempts || request->has_sought ? now - request->started : 0);
     json_set_integer(params, "timeoutMs", clock_earlier(request->deadline - now, INT64_C(1) << 40));
     if (request->owner) {
         char key[17];
@@ -239,6 +240,13 @@ static void take_reply(struct request *request, cJSON *reply)
     }
     if (stuck || retire)
         pool_condemn(request->worker, "deadline");
+    /* A splash screen or a launcher has gone, and what follows it may be another process. */
+    if (target_may_yet_come(request, code)) {
+        if (target_seek_later(request, clock_now())) {
+            cJSON_Delete(reply);
+            return;
+        }
+    }
     finish_request(request, reply);
 }
 

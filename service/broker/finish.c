@@ -20,7 +20,7 @@ void finish_request(struct request *request, cJSON *reply)
         json_set(reply, "coordination", report_coordination(request, code, now));
         report_to_journal(request, reply, now);
     }
-    remember_result_window(request, reply);
+    remember_reply_windows(request, reply);
     if (request->recorded)
         json_set_integer(reply, "mark", broker->ledger.mark);
 

@@ -20,7 +20,13 @@ static bool describe_window(struct arena *arena, HWND window, HWND foreground, s
                                      .width = bounds.right - bounds.left,
                                      .height = bounds.bottom - bounds.top,
                                      .owner_hwnd = GetWindow(window, GW_OWNER),
-                                     .is_foreground = window == foreground};
+                                     .is_foreground = window == foreground,
+                                     .state = window_state(window)};
+    /* Windows parks a minimized window at -32000, which is no place on the screen. */
+    if (!IsIconic(window)) {
+        listed->x = some(bounds.left);
+        listed->y = some(bounds.top);
+    }
     listed->process_name = name_of_process(arena, (DWORD)listed->process_id);
     listed->title = arena_adopt(arena, window_title(window));
     listed->class_name = arena_adopt(arena, window_class(window));
@@ -47,6 +53,14 @@ bool handle_list_windows(struct local_call *call, const struct list_windows_args
     return true;
 }
 
+static const char *spell_place(const struct listed_window *window, struct arena *arena)
+{
+    if (!window->x.present)
+        return window->state;
+    const char *corner = arena_format(arena, "at %lld,%lld", window->x.value, window->y.value);
+    return text_equal(window->state, "normal") ? corner : arena_format(arena, "%s %s", window->state, corner);
+}
+
 static void show_window(const struct listed_window *window, struct lines *out)
 {
     const char *title = "Untitled window", *owner = "";
@@ -54,9 +68,10 @@ static void show_window(const struct listed_window *window, struct lines *out)
         title = arena_format(out->arena, "\"%s\"", lines_safe(out, window->title));
     if (window->owner_hwnd)
         owner = arena_format(out->arena, ", owner: HWND %lu", HandleToULong(window->owner_hwnd));
-    lines_data(out, "  HWND %lu: %s (%s, %dx%d%s%s) [%s] (%s, PID %lld)", HandleToULong(window->hwnd), title,
+    lines_data(out, "  HWND %lu: %s (%s, %dx%d%s%s) [%s] (%s, PID %lld) %s", HandleToULong(window->hwnd), title,
                window->label, window->width, window->height, window->is_foreground ? ", foreground" : "", owner,
-               lines_safe(out, window->class_name), lines_safe(out, window->process_name), window->process_id);
+               lines_safe(out, window->class_name), lines_safe(out, window->process_name), window->process_id,
+               spell_place(window, out->arena));
 }
 
 void show_list_windows(const struct list_windows_args *args, const struct list_windows_result *result,

@@ -97,6 +97,11 @@ void owner_watch_parent(struct owner *owner)
         owner->turn.fleeting = !process_identify(owner->stored.parent.pid, &now) || now.started != 0;
 }
 
+struct owner_memory *owner_remembered(const struct owner *owner)
+{
+    return owner_memory_of(&owner->broker->owner_memories, owner->stored.key);
+}
+
 const char *owner_kind_name(const struct owner *owner)
 {
     static const char *const names[] = {"explicit", "parent", "anonymous"};

@@ -29,6 +29,8 @@ struct owner *owner_of(struct turn_owner *turn);
 /* From now on, the exit of a parent owner ends its grace. */
 void owner_watch_parent(struct owner *owner);
 
+struct owner_memory *owner_remembered(const struct owner *owner);
+
 const char *owner_kind_name(const struct owner *owner);
 
 /* An owner as operators and other owners may see it: a number, a kind, a PID and a verb. */

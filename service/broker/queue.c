@@ -30,7 +30,8 @@ static void begin_waiting(struct request *request, int64_t now)
         return;
     /* The target is fixed now, so that a window that closes meanwhile is not mistaken for its replacement. */
     if (!request->targeted) {
-        if (!resolve_target(request, &error)) {
+        bool resolved = resolve_target(request, &error);
+        if (!resolved && !target_may_yet_come(request, error.code)) {
             finish_with_error(request, &error);
             return;
         }

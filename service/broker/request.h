@@ -50,6 +50,8 @@ struct request {
 
     struct target target;
     bool targeted;
+    bool has_sought;   /* it has waited for its application to come */
+    int64_t next_seek; /* 0 unless it is waiting for that now */
 
     struct pool_worker *worker;
     int64_t call_id, deadline, grace_ends;

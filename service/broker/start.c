@@ -9,6 +9,24 @@
 #include "service/broker/queue.h"
 #include "service/broker/request_target.h"
 
+/* False if the request has ended, or must wait for its application. */
+static bool seek_target(struct request *request, int64_t now)
+{
+    struct error error;
+    request->next_seek = 0;
+    if (resolve_target(request, &error))
+        return true;
+    if (target_may_yet_come(request, error.code)) {
+        if (target_seek_later(request, now))
+            return false;
+        struct error cause = error;
+        error_set(&error, cause.code, "%s Waited %lld ms.", cause.message, (long long)(now - request->started));
+        error_hint(&error, "%s", cause.hint);
+    }
+    finish_with_error(request, &error);
+    return false;
+}
+
 void start_request(struct request *request, int64_t now)
 {
     struct error error;
@@ -27,13 +45,13 @@ void start_request(struct request *request, int64_t now)
         error_set(&error, ERR_TURN_INTERRUPTED, "Another owner used the desktop since this owner's last turn.");
         error_hint(&error, "Nothing was done. Look at the window again, then repeat the command.");
         finish_with_error(request, &error);
-    } else if (!resolve_target(request, &error)) {
-        finish_with_error(request, &error);
-    } else if (verb_place(request->verb) == PLACE_BROKER) {
-        local_verb_run(request);
-    } else {
-        request_set_deadline(request);
+        return;
     }
+    request_set_deadline(request);
+    if (!seek_target(request, now))
+        return;
+    if (verb_place(request->verb) == PLACE_BROKER)
+        local_verb_run(request);
 }
 
 static int64_t advance(struct request *request, int64_t now)
@@ -44,6 +62,10 @@ static int64_t advance(struct request *request, int64_t now)
         start_request(request, now);
     if (request->state == REQUEST_WAITING)
         return queue_keep_waiting(request, now);
+    if (request->state == REQUEST_STARTED && request->next_seek && request->next_seek <= now)
+        seek_target(request, now);
+    if (request->state == REQUEST_STARTED && request->next_seek)
+        return request->next_seek;
     if (request->state == REQUEST_STARTED || request->state == REQUEST_DISPATCHED)
         return dispatch_advance(request, now);
     return TURN_NEVER;

@@ -1,9 +1,9 @@
 /* What the broker knows. One thread owns all of it. The files that work on it are in docs/architecture.md. */
 #pragma once
 
+#include "service/broker/owner_memory.h"
 #include "service/broker/pool.h"
 #include "service/broker/stalling_windows.h"
-#include "service/broker/used_windows.h"
 #include "service/store/store.h"
 
 struct broker_options {
@@ -34,7 +34,7 @@ struct broker {
     struct ledger ledger;
     struct pool pool;
     struct stalling_window *stalling_windows;
-    struct used_windows used_windows;
+    struct owner_memories owner_memories;
 
     struct request *input_held_by; /* NULL once it is the broker's job to let go */
     int64_t release_due;

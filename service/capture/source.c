@@ -4,8 +4,8 @@
 #include "common/win/wide.h"
 #include "service/capture/wgc.h"
 #include "service/desktop/input.h"
+#include "service/desktop/top_level.h"
 
-#include <dwmapi.h>
 #include <string.h>
 
 #ifndef PW_RENDERFULLCONTENT
@@ -41,12 +41,9 @@ static struct box outer_box(HWND window)
     return box_from_rect(bounds);
 }
 
-/* Without the invisible resize borders. Only a top-level window has such bounds. */
 static struct box visible_box(HWND window)
 {
-    RECT bounds;
-    bool known = SUCCEEDED(DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, &bounds, sizeof bounds));
-    return known ? box_from_rect(bounds) : outer_box(window);
+    return box_from_rect(window_visible_bounds(window));
 }
 
 /* Keeps the part of `whole`, which lies at `place` on the screen, that is within `wanted`. */

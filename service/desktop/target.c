@@ -285,15 +285,9 @@ static bool resolve_app(const struct common_args *args, bool for_mutation, const
     return true;
 }
 
-bool target_resolve(const struct common_args *args, bool for_mutation, struct target_history *history,
-                    struct target *target, struct error *error)
+bool target_from_app(const struct common_args *args, bool for_mutation, struct target_history *history,
+                     struct target *target, struct error *error)
 {
-    if (args->window) {
-        if (!target_from_window(args->window, target, error))
-            return false;
-        target_history_add(history, target->window);
-        return true;
-    }
     struct matches found = find_matches(args->app ? args->app : "");
     bool resolved = resolve_app(args, for_mutation, &found, history, target, error);
     window_list_free(&found.windows);

@@ -19,12 +19,15 @@ enum {
     TARGET_HISTORY_LENGTH = 8
 };
 
+/* A window, told from any other that will have its handle. */
+struct marked_window {
+    HWND window;
+    uint64_t generation;
+};
+
 /* The main windows that one owner has used, latest first. Starts zeroed. */
 struct target_history {
-    struct {
-        HWND window;
-        uint64_t generation;
-    } used[TARGET_HISTORY_LENGTH];
+    struct marked_window used[TARGET_HISTORY_LENGTH];
 };
 
 void target_history_add(struct target_history *history, HWND window);
@@ -33,8 +36,8 @@ void target_history_add(struct target_history *history, HWND window);
  * Among several main windows it takes the one in `history`, and adds its choice there unless that was a guess.
  * `for_mutation` refuses to guess: another may be another agent's.
  */
-bool target_resolve(const struct common_args *args, bool for_mutation, struct target_history *history,
-                    struct target *target, struct error *error);
+bool target_from_app(const struct common_args *args, bool for_mutation, struct target_history *history,
+                     struct target *target, struct error *error);
 bool target_from_window(HWND window, struct target *target, struct error *error);
 
 /* After a wait: the same process, and for --window the same window. Otherwise it is chosen afresh in its family. */

@@ -206,6 +206,22 @@ int64_t window_area(HWND window)
     return (int64_t)(bounds.right - bounds.left) * (bounds.bottom - bounds.top);
 }
 
+const char *window_state(HWND window)
+{
+    if (IsIconic(window))
+        return "minimized";
+    return IsZoomed(window) ? "maximized" : "normal";
+}
+
+RECT window_visible_bounds(HWND window)
+{
+    RECT bounds = {0};
+    /* Only a top-level window has such bounds. */
+    if (FAILED(DwmGetWindowAttribute(window, DWMWA_EXTENDED_FRAME_BOUNDS, &bounds, sizeof bounds)))
+        GetWindowRect(window, &bounds);
+    return bounds;
+}
+
 const struct window_dpi *window_read_dpi(HWND window, struct arena *arena, const char **problem)
 {
     static const char *const awareness_names[] = {"unaware", "system-aware", "per-monitor-aware"};

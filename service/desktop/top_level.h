@@ -55,6 +55,12 @@ bool window_has_class(HWND window, const wchar_t *name);
 const char *window_label(HWND window);
 int64_t window_area(HWND window);
 
+/* One of WINDOW_STATES. */
+const char *window_state(HWND window);
+
+/* What a picture of the window shows: all but the invisible resize borders. */
+RECT window_visible_bounds(HWND window);
+
 /* NULL, with `problem` set, if the window has closed. */
 const struct window_dpi *window_read_dpi(HWND window, struct arena *arena, const char **problem);
 

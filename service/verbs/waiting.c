@@ -1,5 +1,6 @@
 /* wait-for. Between its looks it is parked, and holds no thread. */
 #include "common/base/text.h"
+#include "common/declare/arguments.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 #include "service/desktop/window_events.h"
@@ -63,6 +64,8 @@ static enum verdict look(struct call *call, const struct wait_for_args *args)
     /* Under --app the window may come late, or make way for another. */
     if (call->state && !target_renew(&args->common, false, &call->target, &call->error))
         return args->gone ? VERDICT_MET : VERDICT_FAILED;
+    if (!arguments_name_element(&args->common))
+        return IsWindowVisible(call->target.window) ? VERDICT_MET : VERDICT_NOT_YET;
 
     struct lookup_wish wish = {
         .any = args->gone || !args->value, .expects_gone = args->gone, .hidden_too = args->property != NULL};
@@ -131,10 +134,12 @@ bool handle_wait_for(struct call *call, const struct wait_for_args *args, struct
     if (call->state)
         clear_alarms(call->state);
 
-    result->found = verdict == VERDICT_MET && call->element;
+    result->found = verdict == VERDICT_MET && !args->gone;
     result->waited_ms = now - call->envelope.began;
     result->timed_out = verdict != VERDICT_MET;
     if (result->found)
+        result->hwnd = some(HandleToULong(call->target.window));
+    if (result->found && call->element)
         result->element = shown_element_new(&call->arena, call->element);
     if (result->timed_out && is_hindrance(call->error.code))
         result->last_error = &call->error;
@@ -144,7 +149,8 @@ bool handle_wait_for(struct call *call, const struct wait_for_args *args, struct
 
 static void show_timeout(const struct wait_for_args *args, const struct error *hindrance, struct lines *out)
 {
-    const char *subject = args->common.selector ? lines_safe(out, args->common.selector) : "the element";
+    const char *unnamed = arguments_name_element(&args->common) ? "the element" : "the window";
+    const char *subject = args->common.selector ? lines_safe(out, args->common.selector) : unnamed;
     const char *state = "not found";
     if (args->gone)
         state = hindrance ? "not known to be gone" : "still present";
@@ -158,6 +164,8 @@ void show_wait_for(const struct wait_for_args *args, const struct wait_for_resul
         show_timeout(args, result->last_error, out);
     else if (!result->found)
         lines_note(out, "Element disappeared after %lldms", result->waited_ms);
+    else if (!result->element)
+        lines_note(out, "Window HWND %lld found after %lldms", result->hwnd.value, result->waited_ms);
     else if (args->value)
         lines_note(out, "Element found with %s=\"%s\" after %lldms",
                    args->property ? lines_safe(out, args->property) : "value", lines_safe(out, args->value),

@@ -36,6 +36,8 @@ TEST(options_take_every_spelling)
 {
     check("winapp ui find x --app=a --max:3 --json=false", "{'selector':'x','app':'a','max':3,'json':false}");
     check("inspect -w 0x1F -i", "{'window':31,'interactive':true}");
+    check("inspect -w opened", "{'window':'opened'}");
+    check("wait-for -a a", "{'app':'a'}");
     check("send-keys a -a b --via Send_Input", "{'keys':'a','app':'b','via':'send-input'}");
     check("launch -- app.exe --json -x", "{'command':['app.exe','--json','-x']}");
 }
@@ -57,6 +59,9 @@ TEST(each_mistake_has_its_code)
     check("get-value s -a a --json --quiet", "invalid_arguments");
     check("get-value s -a a --json=maybe", "invalid_arguments");
     check("get-value s -w 99999999999", "invalid_arguments");
+    check("get-value s -w first", "invalid_arguments");
+    check("wait-for \"\" -a a", "missing_selector");
+    check("wait-for --gone -a a", "missing_selector");
     check("get-value s -a a --owner \" \"", "invalid_ui_owner_id");
     check("set-value s -a a", "invalid_arguments");
     check("hold --for 301", "invalid_arguments");
@@ -86,7 +91,7 @@ TEST(an_unknown_verb_suggests_up_to_two_others)
     check_suggestions("get-valeu", "['get-value','set-value']");
     check_suggestions("get", "['get-property','get-value']");
     check_suggestions("pause", "['broker pause']");
-    check_suggestions("broker stauts", "['broker stats','broker status']");
+    check_suggestions("broker resme", "['broker resume','broker pause']");
     check_suggestions("a-word-that-is-far-longer-than-the-name-of-any-verb", "none");
     check_suggestions("x", "none");
 }

@@ -44,7 +44,7 @@ TEST(arguments_decode_into_the_struct_with_their_defaults)
         "{\"window\":4294967295,\"selector\":\"OK\",\"ticket\":8000000000,\"side\":\"Far_Right\",\"double\":true}");
     assert_true(arguments_validate(&sample_verb, json, false, &error));
     const struct sample_args *args = arguments_decode(&sample_verb, json, &arena);
-    assert_int_equal((intptr_t)args->common.window, -1);
+    assert_int_equal((intptr_t)args->common.window.handle, -1);
     assert_string_equal(args->common.selector, "OK");
     assert_int_equal(args->ticket, 8000000000);
     assert_string_equal(args->side, "far-right");
