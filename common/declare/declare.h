@@ -35,6 +35,8 @@
 #define SHARED_ROW_target {"target", OPTION_TEXT, COMMON(selector), .help = "Focus this element first"}
 #define SHARED_ROW_at {"at", OPTION_TEXT, COMMON(at), .help = "Screen point x,y in place of a selector"}
 #define SHARED_ROW_path {"path", OPTION_TEXT, COMMON(path), .help = "Screen points, \"x,y x,y\""}
+#define SHARED_ROW_relative {"relative", OPTION_FLAG, COMMON(relative), \
+                             .help = "Points count from the corner of the window's screenshot"}
 #define SHARED_ROW_action {"action", OPTION_WORD, COMMON(action), .help = "Do exactly this", \
                            .words = "invoke|select|toggle|toggle-on|toggle-off|expand|collapse"}
 #define SHARED_ROW_background {"background", OPTION_FLAG, COMMON(background), \

@@ -81,6 +81,7 @@ struct common_args {
     const char *at, *path, *action;
     const char *owner;
     int queue_timeout, request_timeout;
+    bool relative;
     bool background, raw, diff, from_stdin, if_uninterrupted;
     bool json, quiet, verbose;
 };

@@ -268,6 +268,25 @@ void keys_free(struct keys *keys)
     *keys = (struct keys){0};
 }
 
+bool keys_parse_modifiers(const char *source, struct key_action *chord, struct error *error)
+{
+    *chord = (struct key_action){0};
+    for (const char *rest = source; rest;) {
+        const char *plus = strchr(rest, '+');
+        char *word = text_format("%.*s", (int)strcspn(rest, "+"), rest);
+        uint8_t key = named_key(word, HELD);
+        free(word);
+        /* Letting go of the Windows key would open the Start menu. */
+        if (key != KEY_CONTROL && key != KEY_SHIFT && key != KEY_ALT)
+            return error_set(error, ERR_INVALID_ARGUMENTS,
+                             "--modifiers takes ctrl, shift and alt, joined by +, and not '%s'.", source);
+        if (!keys_holds(chord, key))
+            chord->held[chord->held_count++] = key;
+        rest = plus ? plus + 1 : NULL;
+    }
+    return true;
+}
+
 bool keys_is_extended(uint8_t key)
 {
     /* Movement; Print Screen, Insert and Delete; Windows and menu keys; keypad slash; Num Lock; right Ctrl and Alt;

@@ -27,6 +27,9 @@ struct keys {
 bool keys_parse(const char *source, bool verbatim, struct keys *keys, struct error *error);
 void keys_free(struct keys *keys);
 
+/* "ctrl+shift", for a click. It fills only the chord's held keys, and NULL gives none. */
+bool keys_parse_modifiers(const char *source, struct key_action *chord, struct error *error);
+
 bool keys_is_extended(uint8_t key);
 bool keys_holds(const struct key_action *chord, uint8_t key);
 

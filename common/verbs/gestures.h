@@ -9,6 +9,7 @@
 #define TOUCH_OPTIONS(OPTION, SHARED) \
     SHARED(selector) \
     SHARED(at) \
+    SHARED(relative) \
     OPTION(WORD, gesture, "gesture", .alias = 'g', .words = "tap|double-tap|long-press|swipe|pinch|stretch", \
            .fallback = "tap", .help = "The gesture") \
     OPTION(TEXT, to_point, "to-point", .help = "Where a swipe ends, x,y") \
@@ -66,7 +67,9 @@ static inline bool check_touch(const void *given, struct error *error)
         return false;
     if (mismatch)
         return error_set(error, ERR_INVALID_ARGUMENTS, "%s", mismatch);
-    return check_aim(&args->common, "--at x,y", error);
+    if (!check_aim(&args->common, "--at x,y", error))
+        return false;
+    return check_relative(&args->common, args->common.at || args->to_point, error);
 }
 
 /* clang-format off */
@@ -79,6 +82,7 @@ VERB(touch, .name = "touch", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_V
     SHARED(selector) \
     SHARED(at) \
     SHARED(path) \
+    SHARED(relative) \
     OPTION(REAL, pressure, "pressure", .max = 1, .fallback = "0.5", .help = "From 0 to 1") \
     OPTION(INTEGER, tilt_x, "tilt-x", .min = -90, .max = 90, .fallback = "0", .traits = OPTION_NO_MCP, \
            .help = "Degrees") \
@@ -118,7 +122,9 @@ static inline bool check_pen(const void *given, struct error *error)
         }
         free(points);
     }
-    return check_aim(&args->common, "--at x,y, or --path", error);
+    if (!check_aim(&args->common, "--at x,y, or --path", error))
+        return false;
+    return check_relative(&args->common, path || args->common.at, error);
 }
 
 /* clang-format off */

@@ -42,6 +42,19 @@ static bool aim_at_centre(struct call *call, struct aim *aim)
     return error_selector(&call->error, call->args->selector);
 }
 
+bool aim_place_points(struct call *call, struct point *points, size_t count)
+{
+    HWND window = call->target.window, root = GetAncestor(window, GA_ROOT);
+    if (!call->args->relative)
+        return true;
+    if (IsIconic(root) && !aim_take_foreground(call, root))
+        return false;
+    RECT bounds = window_visible_bounds(window);
+    for (size_t i = 0; i < count; i++)
+        points[i] = (struct point){bounds.left + points[i].x, bounds.top + points[i].y};
+    return true;
+}
+
 bool aim_begin(struct call *call, struct element *element, const char *point, struct aim *aim)
 {
     *aim = (struct aim){.element = element, .window = GetAncestor(call->target.window, GA_ROOT)};
@@ -55,6 +68,8 @@ bool aim_begin(struct call *call, struct element *element, const char *point, st
     if (!aim->window)
         return error_set(&call->error, ERR_NO_TARGET, "PID %lu has no window to aim at.", call->target.process.pid);
     points_parse(point, &aim->at);
+    if (!aim_place_points(call, &aim->at, 1))
+        return false;
 
     /* The point may be on one of the window's own menus or popups. */
     HWND under = GetAncestor(WindowFromPoint((POINT){aim->at.x, aim->at.y}), GA_ROOT);

@@ -12,7 +12,10 @@ struct aim {
     int64_t seen; /* when the element's place was read */
 };
 
-/* At the element, or if that is NULL, at `point`, which is "x,y". */
+/* Turns points as the caller gave them into screen points. For --relative it restores a minimized window. */
+bool aim_place_points(struct call *call, struct point *points, size_t count);
+
+/* At the element, or if that is NULL, at `point`, which is "x,y" as the caller gave it. */
 bool aim_begin(struct call *call, struct element *element, const char *point, struct aim *aim);
 
 /* Refuses a window that Windows would silently keep our input from. */

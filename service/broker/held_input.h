@@ -1,4 +1,4 @@
-/* A button that a drag has pressed. If the drag is lost, the broker has another worker let go of it. */
+/* A drag's button, or a click's modifier keys. If the command is lost, the broker has another worker let go. */
 #pragma once
 
 #include "service/broker/request.h"

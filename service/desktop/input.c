@@ -1,10 +1,19 @@
 #include "service/desktop/input.h"
 
+#include "common/base/memory.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 
+#include <stdlib.h>
+
 /* Marks our events for anyone who must tell them from a person's: "WAUI". */
 #define INPUT_SIGNATURE 0x57415549
+
+static const struct {
+    DWORD down, up;
+} button_flags[] = {[POINTER_LEFT] = {MOUSEEVENTF_LEFTDOWN, MOUSEEVENTF_LEFTUP},
+                    [POINTER_RIGHT] = {MOUSEEVENTF_RIGHTDOWN, MOUSEEVENTF_RIGHTUP},
+                    [POINTER_MIDDLE] = {MOUSEEVENTF_MIDDLEDOWN, MOUSEEVENTF_MIDDLEUP}};
 
 /* Turns a press into its release. False for any other event. */
 static bool make_release(INPUT *event)
@@ -15,9 +24,10 @@ static bool make_release(INPUT *event)
         return pressed;
     }
     DWORD flags = event->mi.dwFlags;
-    event->mi.dwFlags = flags & MOUSEEVENTF_LEFTDOWN    ? MOUSEEVENTF_LEFTUP
-                        : flags & MOUSEEVENTF_RIGHTDOWN ? MOUSEEVENTF_RIGHTUP
-                                                        : 0;
+    event->mi.dwFlags = 0;
+    for (size_t i = 0; i < ARRAYSIZE(button_flags); i++)
+        if (flags & button_flags[i].down)
+            event->mi.dwFlags = button_flags[i].up;
     return event->mi.dwFlags != 0;
 }
 
@@ -53,9 +63,7 @@ static INPUT mouse_event_at(struct point at, DWORD flags)
 
 static DWORD button_flag(enum pointer_button physical, bool down)
 {
-    if (physical == POINTER_RIGHT)
-        return down ? MOUSEEVENTF_RIGHTDOWN : MOUSEEVENTF_RIGHTUP;
-    return down ? MOUSEEVENTF_LEFTDOWN : MOUSEEVENTF_LEFTUP;
+    return down ? button_flags[physical].down : button_flags[physical].up;
 }
 
 bool input_check_reachable(struct point point, struct error *error)
@@ -88,10 +96,13 @@ bool input_place(struct point to, struct error *error)
 
 bool input_click(struct point at, enum pointer_button physical, int count, struct error *error)
 {
-    INPUT events[4];
-    for (size_t i = 0; i < ARRAYSIZE(events); i++)
+    size_t length = 2 * (size_t)count;
+    INPUT *events = memory_new(length, sizeof *events);
+    for (size_t i = 0; i < length; i++)
         events[i] = mouse_event_at(at, button_flag(physical, i % 2 == 0));
-    return input_send(events, count == 2 ? 4 : 2, error);
+    bool sent = input_send(events, length, error);
+    free(events);
+    return sent;
 }
 
 bool input_button(struct point at, enum pointer_button physical, bool down, struct error *error)
@@ -111,14 +122,14 @@ bool input_release(struct point at, enum pointer_button physical, struct error *
 {
     /* A stray release of the right button would open a context menu. The two states trade places when the buttons are
      * swapped, so either counts. */
-    if (GetAsyncKeyState(VK_LBUTTON) >= 0 && GetAsyncKeyState(VK_RBUTTON) >= 0)
+    if (GetAsyncKeyState(VK_LBUTTON) >= 0 && GetAsyncKeyState(VK_RBUTTON) >= 0 && GetAsyncKeyState(VK_MBUTTON) >= 0)
         return true;
     return input_button(at, physical, false, error);
 }
 
-enum pointer_button input_physical_button(bool right)
+enum pointer_button input_physical_button(enum pointer_button logical)
 {
-    return pointer_physical_button(right ? POINTER_RIGHT : POINTER_LEFT, GetSystemMetrics(SM_SWAPBUTTON) != 0);
+    return pointer_physical_button(logical, GetSystemMetrics(SM_SWAPBUTTON) != 0);
 }
 
 bool input_responds(HWND window, int limit)

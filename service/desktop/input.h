@@ -28,7 +28,7 @@ bool input_wheel(struct point at, bool forwards, bool horizontal, struct error *
 /* Does nothing if the button is up. */
 bool input_release(struct point at, enum pointer_button physical, struct error *error);
 
-enum pointer_button input_physical_button(bool right);
+enum pointer_button input_physical_button(enum pointer_button logical);
 
 /* Whether the window's thread takes a message within `limit` milliseconds. */
 bool input_responds(HWND window, int limit);

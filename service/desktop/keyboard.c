@@ -46,17 +46,20 @@ static INPUT key_event(const struct keyboard *keyboard, uint8_t key, bool down)
     return event;
 }
 
+size_t keyboard_held_events(const struct keyboard *keyboard, const struct key_action *chord, bool down, INPUT *events)
+{
+    for (int i = 0; i < chord->held_count; i++)
+        events[i] = key_event(keyboard, chord->held[down ? i : chord->held_count - 1 - i], down);
+    return (size_t)chord->held_count;
+}
+
 size_t keyboard_chord_events(const struct keyboard *keyboard, const struct key_action *chord,
                              INPUT events[KEYBOARD_MAX_EVENTS])
 {
-    size_t count = 0;
-    for (int i = 0; i < chord->held_count; i++)
-        events[count++] = key_event(keyboard, chord->held[i], true);
+    size_t count = keyboard_held_events(keyboard, chord, true, events);
     events[count++] = key_event(keyboard, chord->key, true);
     events[count++] = key_event(keyboard, chord->key, false);
-    for (int i = chord->held_count; i--;)
-        events[count++] = key_event(keyboard, chord->held[i], false);
-    return count;
+    return count + keyboard_held_events(keyboard, chord, false, events + count);
 }
 
 /* Finds a key that is sure to type the character. A dead key, Caps Lock or an input method would type another. */

@@ -28,6 +28,9 @@ size_t keyboard_chord_events(const struct keyboard *keyboard, const struct key_a
                              INPUT events[KEYBOARD_MAX_EVENTS]);
 size_t keyboard_text_events(const struct keyboard *keyboard, const char **text, INPUT events[KEYBOARD_MAX_EVENTS]);
 
+/* Presses the chord's held keys, or lets go of them in reverse. Returns the count of events. */
+size_t keyboard_held_events(const struct keyboard *keyboard, const struct key_action *chord, bool down, INPUT *events);
+
 bool keyboard_post_chord(const struct keyboard *keyboard, HWND window, const struct key_action *chord,
                          struct error *error);
 

@@ -11,5 +11,7 @@ int pointer_normalize(int pixel, int origin, int extent)
 
 enum pointer_button pointer_physical_button(enum pointer_button logical, bool swapped)
 {
+    if (logical == POINTER_MIDDLE)
+        return logical;
     return (logical == POINTER_RIGHT) != swapped ? POINTER_RIGHT : POINTER_LEFT;
 }

@@ -5,7 +5,8 @@
 
 enum pointer_button {
     POINTER_LEFT,
-    POINTER_RIGHT
+    POINTER_RIGHT,
+    POINTER_MIDDLE
 };
 
 /* SendInput's 0 to 65535 for a pixel on an axis of the virtual desktop that starts at `origin`. */

@@ -110,6 +110,8 @@ bool handle_touch(struct call *call, const struct touch_args *args, struct touch
     struct aim aim = {0};
     bool played = take_aim(call, &injector, args->common.at, &aim);
     struct touch_plan plan = plan_touch(args, aim.at);
+    if (played && args->to_point)
+        played = aim_place_points(call, &plan.to, 1);
     if (played)
         played = play(call, &injector, &aim, gesture_touch(&plan));
     injector_close(&injector);
@@ -162,6 +164,8 @@ bool handle_pen(struct call *call, const struct pen_args *args, struct pen_resul
     const struct point *path = given ? given : &aim.at;
     const char *start = given ? arena_format(&call->arena, "%d,%d", given->x, given->y) : args->common.at;
     bool played = take_aim(call, &injector, start, &aim);
+    if (played && given)
+        played = aim_place_points(call, given, count);
     if (played)
         played = play(call, &injector, &aim, gesture_stroke(path, count, args->duration_ms));
     injector_close(&injector);

@@ -5,6 +5,7 @@
 #include "service/acting/aim.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
+#include "service/desktop/keyboard.h"
 #include "service/finding/lookup.h"
 #include "service/worker/handler.h"
 
@@ -20,25 +21,95 @@ static bool pressed(struct call *call, const struct aim *aim, bool sent)
     return aim_sent(call, sent);
 }
 
+/* The arguments of the release that the broker sends if this command is lost. */
+static cJSON *describe_held(enum pointer_button physical, struct point at, const char *modifiers)
+{
+    cJSON *held = cJSON_CreateObject();
+    json_set_flag(held, "rightButton", physical == POINTER_RIGHT);
+    json_set_flag(held, "middleButton", physical == POINTER_MIDDLE);
+    json_set_text(held, "modifiers", modifiers);
+    json_set_integer(held, "x", at.x);
+    json_set_integer(held, "y", at.y);
+    return held;
+}
+
+static bool send_modifiers(HWND window, const char *modifiers, bool down, struct error *error)
+{
+    struct key_action chord;
+    INPUT events[KEYS_MAX_HELD];
+    if (!keys_parse_modifiers(modifiers, &chord, error))
+        return false;
+    struct keyboard keyboard = keyboard_of(window);
+    return input_send(events, keyboard_held_events(&keyboard, &chord, down, events), error);
+}
+
+static bool click(struct call *call, const struct aim *aim, enum pointer_button physical, int count)
+{
+    if (!pressed(call, aim, input_click(aim->at, physical, count, &call->error)))
+        return false;
+    aim_settle(aim->window);
+    return true;
+}
+
+/* The keys stay down until the click has been handled, since some applications ask for their state at that time. */
+static bool click_holding(struct call *call, const struct aim *aim, enum pointer_button physical, int count,
+                          const char *modifiers)
+{
+    struct error release_error;
+    if (!call_hold_input(call, describe_held(physical, aim->at, modifiers)))
+        return false;
+    bool clicked = send_modifiers(aim->window, modifiers, true, &call->error);
+    if (clicked)
+        clicked = click(call, aim, physical, count);
+    /* If this fails they stay on record, and the broker goes on trying. */
+    bool released = send_modifiers(aim->window, modifiers, false, clicked ? &call->error : &release_error);
+    if (released)
+        call_hold_input(call, NULL);
+    return clicked && released;
+}
+
+static enum pointer_button button_of(bool right, bool middle)
+{
+    if (middle)
+        return POINTER_MIDDLE;
+    return right ? POINTER_RIGHT : POINTER_LEFT;
+}
+
 bool handle_click(struct call *call, const struct click_args *args, struct click_result *result)
 {
+    static const struct {
+        const char *button, *click;
+    } names[] = {[POINTER_LEFT] = {"left", "click"},
+                 [POINTER_RIGHT] = {"right", "right-click"},
+                 [POINTER_MIDDLE] = {"middle", "middle-click"}};
+    enum pointer_button button = button_of(args->right, args->middle);
+    int count = args->given.count ? args->count : 1 + args->twice;
     struct aim aim;
     if (!aim_take(call, &aim, true))
         return false;
-    if (!pressed(call, &aim,
-                 input_click(aim.at, input_physical_button(args->right), args->twice ? 2 : 1, &call->error)))
-        return false;
-    aim_settle(aim.window);
-    const char *single = args->right ? "right-click" : "click";
-    *result = (struct click_result){aim_name(call, &aim), args->twice ? "double-click" : single, aim.at.x, aim.at.y,
-                                    aim.window};
-    return true;
+    bool clicked;
+    if (args->modifiers)
+        clicked = click_holding(call, &aim, input_physical_button(button), count, args->modifiers);
+    else
+        clicked = click(call, &aim, input_physical_button(button), count);
+    *result = (struct click_result){.element_id = aim_name(call, &aim),
+                                    .click_type = count == 2 ? "double-click" : names[button].click,
+                                    .x = aim.at.x,
+                                    .y = aim.at.y,
+                                    .hwnd = aim.window,
+                                    .button = names[button].button,
+                                    .count = count,
+                                    .modifiers = args->modifiers};
+    return clicked;
 }
 
 void show_click(const struct click_args *args, const struct click_result *result, struct lines *out)
 {
     (void)args;
-    lines_note(out, "✅ %s on %s at (%d, %d)", result->click_type, result->element_id, result->x, result->y);
+    const char *times = result->count > 2 ? arena_format(out->arena, " %d times", result->count) : "";
+    const char *held = result->modifiers ? arena_format(out->arena, " with %s", result->modifiers) : "";
+    lines_note(out, "✅ %s on %s at (%d, %d)%s%s", result->click_type, result->element_id, result->x, result->y, times,
+               held);
 }
 
 bool handle_hover(struct call *call, const struct hover_args *args, struct hover_result *result)
@@ -92,8 +163,10 @@ static bool carry(struct call *call, const struct drag_args *args, const struct 
 
 static bool drag(struct call *call, const struct drag_args *args, const struct aim *from, const struct aim *to)
 {
-    enum pointer_button button = input_physical_button(args->right);
+    enum pointer_button button = input_physical_button(button_of(args->right, false));
     struct error release_error;
+    if (!call_hold_input(call, describe_held(button, from->at, NULL)))
+        return false;
     if (!pressed(call, from, input_button(from->at, button, true, &call->error))) {
         call_hold_input(call, NULL);
         return false;
@@ -106,15 +179,6 @@ static bool drag(struct call *call, const struct drag_args *args, const struct a
     return carried && released;
 }
 
-static cJSON *describe_held(const struct drag_args *args, struct point start)
-{
-    cJSON *held = cJSON_CreateObject();
-    json_set_flag(held, "rightButton", input_physical_button(args->right) == POINTER_RIGHT);
-    json_set_integer(held, "x", start.x);
-    json_set_integer(held, "y", start.y);
-    return held;
-}
-
 bool handle_drag(struct call *call, const struct drag_args *args, struct drag_result *result)
 {
     struct aim from, to;
@@ -125,7 +189,7 @@ bool handle_drag(struct call *call, const struct drag_args *args, struct drag_re
     from.to_press = true;
     if (!aim_confirm(call, &from, true) || !aim_confirm_drop(call, &to) || !aim_commit(call))
         return false;
-    if (!call_hold_input(call, describe_held(args, from.at)) || !drag(call, args, &from, &to))
+    if (!drag(call, args, &from, &to))
         return false;
     aim_settle(from.window);
     *result = (struct drag_result){.from = args->from,
@@ -153,8 +217,12 @@ bool handle_release(struct call *call, const struct release_args *args, struct r
     (void)result;
     if (!call_enter_desktop(call))
         return false;
-    return input_release((struct point){args->x, args->y}, args->right_button ? POINTER_RIGHT : POINTER_LEFT,
-                         &call->error);
+    if (!input_release((struct point){args->x, args->y}, button_of(args->right_button, args->middle_button),
+                       &call->error))
+        return false;
+    if (!args->modifiers)
+        return true;
+    return send_modifiers(GetForegroundWindow(), args->modifiers, false, &call->error);
 }
 
 void show_release(const struct release_args *args, const struct release_result *result, struct lines *out)

@@ -25,6 +25,43 @@ TEST(clicks_land_where_they_say)
     assert_events(fixture, "mouse-double left 300,250", 1);
 }
 
+TEST(a_click_takes_the_middle_button_a_count_and_modifiers)
+{
+    struct fixture *fixture = canvas();
+    assert_success(ui("click", "--at", "200,200", "--middle", ON(fixture), AS("a")));
+    assert_events(fixture, "mouse-up middle 200,200", 1);
+    assert_success(ui("click", "--at", "250,250", "--count", "3", ON(fixture), AS("a")));
+    assert_events(fixture, "mouse-up left 250,250", 3);
+
+    assert_success(ui("click", "--at", "300,300", "--modifiers", "ctrl+shift", ON(fixture), AS("a")));
+    assert_events(fixture, "key-up", 2);
+    const char *log = fixture_log(fixture);
+    static const char *const order[] = {"key-down vk=11",        "key-down vk=10", "mouse-down left 300,300",
+                                        "mouse-up left 300,300", "key-up vk=10",   "key-up vk=11"};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        log = strstr(log, order[i]);
+        assert_non_null(log);
+    }
+}
+
+TEST(relative_points_count_from_the_corner_of_the_screenshot)
+{
+    struct fixture *fixture = canvas();
+    const cJSON *shot = assert_success(ui("screenshot", "-o", harness_path("a.png"), ON(fixture), AS("a")))->json;
+    int x = json_int(shot, "originX"), y = json_int(shot, "originY");
+    const char *start = harness_format("%d,%d", x + 50, y + 90), *end = harness_format("%d,%d", x + 120, y + 150);
+    assert_success(ui("hover", "--at", "120,150", "--relative", "--dwell-time", "0", ON(fixture), AS("a")));
+    fixture_wait(fixture, harness_format("mouse-move %s", end), 1);
+    assert_success(ui("drag", "50,90", "120,150", "--relative", "--right", ON(fixture), AS("a")));
+    assert_events(fixture, harness_format("mouse-down right %s", start), 1);
+    assert_events(fixture, harness_format("mouse-up right %s", end), 1);
+
+    fixture_command(fixture, "minimize");
+    struct child *click = assert_success(ui("click", "--at", "50,90", "--relative", ON(fixture), AS("a")));
+    assert_string_equal(point_of(click, "x", "y"), start);
+    assert_events(fixture, harness_format("mouse-up left %s", start), 1);
+}
+
 TEST(hover_and_the_wheel_reach_the_element)
 {
     struct fixture *fixture = canvas();
@@ -204,6 +241,29 @@ TEST(no_button_stays_down_after_the_broker_is_killed)
     assert_released_at_the_start(fixture);
 }
 
+/* The form freezes in the click, so the command goes on holding the keys for as long as it waits for the form. */
+static struct child *start_held_click(struct fixture *fixture)
+{
+    fixture_command(fixture, "freeze-on-action");
+    struct child *client = ui_start("click", "Submit", "--modifiers", "ctrl+shift", ON(fixture), AS("a"));
+    WAIT_UNTIL(GetAsyncKeyState(VK_SHIFT) < 0 || !child_running(client));
+    return client;
+}
+
+TEST(no_modifier_stays_down_after_the_worker_or_the_broker_is_killed)
+{
+    for (int kills_broker = 0; kills_broker < 2; kills_broker++) {
+        struct fixture *form = form_at(kills_broker ? "700,100" : "100,100");
+        assert_success(ui("get-value", "100", ON(form), AS("a")));
+        DWORD victim = kills_broker ? broker_pid() : worker_pid(form->pid);
+        struct child *client = start_held_click(form);
+        end_process(victim);
+        child_finish(client);
+        WAIT_UNTIL(GetAsyncKeyState(VK_SHIFT) >= 0 && GetAsyncKeyState(VK_CONTROL) >= 0);
+        fixture_command(form, "unfreeze");
+    }
+}
+
 TEST(touch_and_pen_are_injected_or_say_that_they_cannot_be)
 {
     struct fixture *fixture = canvas();
@@ -274,6 +334,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         E2E_TEST(clicks_land_where_they_say),
+        E2E_TEST(a_click_takes_the_middle_button_a_count_and_modifiers),
+        E2E_TEST(relative_points_count_from_the_corner_of_the_screenshot),
         E2E_TEST(hover_and_the_wheel_reach_the_element),
         E2E_TEST(a_drag_presses_moves_and_releases),
         E2E_TEST(each_guard_refuses_before_anything_is_sent),
@@ -287,6 +349,7 @@ int main(void)
         E2E_TEST(no_button_stays_down_after_the_client_is_killed),
         E2E_TEST(no_button_stays_down_after_the_worker_is_killed),
         E2E_TEST(no_button_stays_down_after_the_broker_is_killed),
+        E2E_TEST(no_modifier_stays_down_after_the_worker_or_the_broker_is_killed),
         E2E_TEST(touch_and_pen_are_injected_or_say_that_they_cannot_be),
         E2E_TEST(launch_passes_arguments_and_close_waits_until_the_window_is_gone),
         E2E_TEST(a_suspended_client_launches_nothing_and_gives_up_the_turn),

@@ -66,6 +66,12 @@ TEST(each_mistake_has_its_code)
     check("set-value s -a a", "invalid_arguments");
     check("hold --for 301", "invalid_arguments");
     check("scroll s -a a --to top --wheel 1", "invalid_arguments");
+    check("click s -a a --modifiers ctrl+", "invalid_arguments");
+    check("click s -a a --modifiers win", "invalid_arguments");
+    check("click s -a a --right --middle", "invalid_arguments");
+    check("click s -a a --double --count 3", "invalid_arguments");
+    check("click s -a a --relative", "invalid_arguments");
+    check("drag s t -a a --relative", "invalid_arguments");
     check("batch", "invalid_arguments");
 }
 

@@ -24,6 +24,7 @@ TEST(swapped_buttons_are_swapped_back)
     assert_int_equal(pointer_physical_button(POINTER_LEFT, false), POINTER_LEFT);
     assert_int_equal(pointer_physical_button(POINTER_LEFT, true), POINTER_RIGHT);
     assert_int_equal(pointer_physical_button(POINTER_RIGHT, true), POINTER_LEFT);
+    assert_int_equal(pointer_physical_button(POINTER_MIDDLE, true), POINTER_MIDDLE);
 }
 
 /* Windows' rules: down, updates that keep coming, then up where the last frame was. Returns the number of presses. */
