@@ -140,6 +140,7 @@ WORKER_WINDOWS = \
 	service/verbs/inspecting.c \
 	service/verbs/diagnosing.c \
 	service/verbs/mouse.c \
+	service/verbs/placing.c \
 	service/verbs/programs.c \
 	service/verbs/reading.c \
 	service/verbs/scrolling.c \
@@ -213,6 +214,7 @@ INPUT_WINDOWS = \
 	service/desktop/injector.c \
 	service/desktop/input.c \
 	service/desktop/keyboard.c \
+	service/desktop/monitors.c \
 	service/desktop/session.c \
 	service/desktop/system.c
 

@@ -9,6 +9,7 @@
 #include "common/verbs/listing.h"
 #include "common/verbs/mouse.h"
 #include "common/verbs/operator.h"
+#include "common/verbs/placing.h"
 #include "common/verbs/programs.h"
 #include "common/verbs/reading.h"
 #include "common/verbs/record.h"
@@ -44,6 +45,7 @@
     WORKER(record)                                                                                                     \
     WORKER(launch)                                                                                                     \
     WORKER(close)                                                                                                      \
+    WORKER(set_window)                                                                                                 \
     WORKER(snapshot)                                                                                                   \
     WORKER(act)                                                                                                        \
     BROKER(hold)                                                                                                       \

@@ -45,6 +45,21 @@ SHAPE(captured_window, "capturedWindow", CAPTURED_WINDOW_FIELDS);
     FIELD(INTEGER, height, ALWAYS)
 SHAPE(annotation, "annotation", ANNOTATION_FIELDS);
 
+#define AREA_FIELDS(FIELD) \
+    FIELD(INTEGER, x, ALWAYS) \
+    FIELD(INTEGER, y, ALWAYS) \
+    FIELD(INTEGER, width, ALWAYS) \
+    FIELD(INTEGER, height, ALWAYS)
+SHAPE(screen_area, "screenArea", AREA_FIELDS);
+
+#define MONITOR_FIELDS(FIELD) \
+    FIELD(INTEGER, number, ALWAYS) \
+    FIELD(INLINE(screen_area), bounds, ALWAYS) \
+    FIELD(OBJECT(screen_area), work_area, ALWAYS) \
+    FIELD(REAL, scale, ALWAYS) \
+    FIELD(FLAG, is_primary, ALWAYS)
+SHAPE(shown_monitor, "monitor", MONITOR_FIELDS);
+
 #define SCREENSHOT_OPTIONS(OPTION, SHARED) \
     SHARED(selector) \
     OPTION(TEXT, output, "output", .alias = 'o', .traits = OPTION_LOCAL, .help = "The file to write (screenshot.png)") \
@@ -52,7 +67,10 @@ SHAPE(annotation, "annotation", ANNOTATION_FIELDS);
            .help = "Copy from the screen, popups included") \
     OPTION(FLAG, focus, "focus", .traits = OPTION_EXCLUSIVE, .help = "Bring the window to the front first") \
     OPTION(INTEGER, max_edge, "max-edge", .max = 65535, .fallback = "0", .help = "Scale down to this longest side") \
-    OPTION(FLAG, annotate, "annotate", .help = "Number the interactive elements, and list their selectors")
+    OPTION(FLAG, annotate, "annotate", .help = "Number the interactive elements, and list their selectors") \
+    OPTION(FLAG, desktop, "desktop", .traits = OPTION_NO_TARGET, .help = "The whole screen, in place of a window") \
+    OPTION(INTEGER, monitor, "monitor", .min = 1, .max = 255, .traits = OPTION_NO_TARGET | OPTION_NO_MCP, \
+           .help = "With --desktop, only this monitor; 1 is the primary")
 #define SCREENSHOT_RESULT(FIELD) \
     FIELD(TEXT, element_id, MAYBE) \
     FIELD(TEXT, file_path, MAYBE) /* the client fills it */ \
@@ -66,6 +84,7 @@ SHAPE(annotation, "annotation", ANNOTATION_FIELDS);
     FIELD(SOME, origin_y, MAYBE) \
     FIELD(REAL, scale, ALWAYS) \
     FIELD(TEXT, mode, ALWAYS) \
+    FIELD(LIST(shown_monitor), monitors, MAYBE) \
     FIELD(LIST(annotation), annotations, MAYBE) \
     FIELD(OBJECT(truncation), truncated, MAYBE) \
     FIELD(LARGE, file_size, ALWAYS)
@@ -75,12 +94,20 @@ VERB_TYPES(screenshot, SCREENSHOT_OPTIONS, SCREENSHOT_RESULT);
 static inline bool check_screenshot(const void *given, struct error *error)
 {
     const struct screenshot_args *args = given;
-    return check_picture(&args->common, args->max_edge, args->output, error);
+    const struct common_args *common = &args->common;
+    bool is_about_window = common->app || arguments_name_window(common) || arguments_name_element(common) ||
+                           args->capture_screen || args->focus || args->annotate;
+    if (args->monitor && !args->desktop)
+        return error_set(error, ERR_INVALID_ARGUMENTS, "--monitor needs --desktop.");
+    if (args->desktop && is_about_window)
+        return error_set(error, ERR_INVALID_ARGUMENTS,
+                         "--desktop takes no window or selector, and no --capture-screen, --focus or --annotate.");
+    return check_picture(common, args->max_edge, args->output, error);
 }
 
 /* clang-format off */
 VERB(screenshot, .name = "screenshot", .mode = MODE_OBSERVE, .traits = ON_PICTURE, .target = TARGET_WINDOW,
      .check = check_screenshot,
-     .help = "Capture a window or an element as a PNG",
+     .help = "Capture a window, an element or the desktop as a PNG",
      .example = "screenshot -a notepad -o notepad.png --owner agent-1");
 /* clang-format on */

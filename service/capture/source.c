@@ -112,6 +112,26 @@ static bool copy_from(HWND window, POINT from, DWORD operation, struct canvas *c
     return copied;
 }
 
+static bool copy_from_screen(struct box place, struct canvas *canvas, struct error *error)
+{
+    /* CAPTUREBLT includes layered windows, which menus and tooltips are. */
+    if (copy_from(NULL, (POINT){place.x, place.y}, SRCCOPY | CAPTUREBLT, canvas))
+        return true;
+    return error_set(error, ERR_NO_INTERACTIVE_DESKTOP, "The screen cannot be read; it may be locked.");
+}
+
+bool source_copy_screen(struct box box, struct image *image, struct error *error)
+{
+    struct canvas canvas = {0};
+    bool copied = canvas_set_size(&canvas, box.width, box.height, error);
+    if (copied)
+        copied = copy_from_screen(box, &canvas, error);
+    if (copied)
+        *image = image_crop(&canvas.image, image_box(&canvas.image));
+    canvas_free(&canvas);
+    return copied;
+}
+
 static bool update_from_gdi(struct source *source, bool *fresh, struct error *error)
 {
     struct box wanted = visible_box(source->window);
@@ -121,9 +141,8 @@ static bool update_from_gdi(struct source *source, bool *fresh, struct error *er
     if (!canvas_set_size(&source->canvas, place.width, place.height, error))
         return false;
     if (source->mode == SOURCE_SCREEN) {
-        /* CAPTUREBLT includes layered windows, which menus and tooltips are. */
-        if (!copy_from(NULL, (POINT){place.x, place.y}, SRCCOPY | CAPTUREBLT, &source->canvas))
-            return error_set(error, ERR_NO_INTERACTIVE_DESKTOP, "The screen cannot be read; it may be locked.");
+        if (!copy_from_screen(place, &source->canvas, error))
+            return false;
     } else if (!print_window(source)) {
         if (!copy_from(source->root, (POINT){0, 0}, SRCCOPY, &source->canvas))
             return error_set(error, ERR_CAPTURE_UNAVAILABLE, "The window's surface cannot be read.");

@@ -33,6 +33,9 @@ bool source_open(struct source *source, HWND window, enum source_mode mode, HAND
 bool source_update(struct source *source, bool *fresh, struct error *error);
 void source_close(struct source *source);
 
+/* What the screen shows within `box`, whichever windows are there. */
+bool source_copy_screen(struct box box, struct image *image, struct error *error);
+
 /* The way to capture a window itself on this system. */
 enum source_mode source_window_mode(void);
 

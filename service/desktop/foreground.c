@@ -99,6 +99,61 @@ bool foreground_restore(HWND window, struct error *error)
     return restore(root_of(window), placement.flags & WPF_RESTORETOMAXIMIZED ? SW_RESTORE : SW_SHOWNOACTIVATE, error);
 }
 
+static bool is_minimized(HWND root)
+{
+    return IsIconic(root);
+}
+
+static bool is_maximized(HWND root)
+{
+    return IsZoomed(root) && !IsIconic(root);
+}
+
+static bool is_normal(HWND root)
+{
+    return !IsZoomed(root) && !IsIconic(root);
+}
+
+/* A window that answers and keeps its state has declined, which is no failure here. */
+static bool show_as(HWND root, int command, bool (*is_shown_so)(HWND), struct error *error)
+{
+    if (is_shown_so(root))
+        return true;
+    ShowWindowAsync(root, command);
+    if (!wait_until(is_shown_so, root, RESTORE_MS) && IsWindow(root) && !input_responds(root, RESTORE_MS))
+        return fail_hung(error);
+    input_settle(root, RESTORE_MS);
+    return true;
+}
+
+bool foreground_make_normal(HWND root, struct error *error)
+{
+    /* A window that was maximized before it was minimized comes back maximized, and needs the second step. */
+    if (!foreground_restore(root, error))
+        return false;
+    return show_as(root, SW_RESTORE, is_normal, error);
+}
+
+bool foreground_minimize(HWND root, struct error *error)
+{
+    return show_as(root, SW_MINIMIZE, is_minimized, error);
+}
+
+bool foreground_maximize(HWND root, struct error *error)
+{
+    return show_as(root, SW_MAXIMIZE, is_maximized, error);
+}
+
+bool foreground_move(HWND root, const POINT *corner, const SIZE *size, struct error *error)
+{
+    POINT to = corner ? *corner : (POINT){0};
+    SIZE extent = size ? *size : (SIZE){0};
+    UINT flags = SWP_NOACTIVATE | (corner ? 0 : SWP_NOMOVE) | (size ? 0 : SWP_NOSIZE);
+    if (SetWindowPos(root, HWND_TOP, to.x, to.y, extent.cx, extent.cy, flags))
+        return true;
+    return wide_fail(error, ERR_ACTION_REFUSED, GetLastError(), "Cannot move the window");
+}
+
 static void raise_window(HWND root)
 {
     SetWindowPos(root, HWND_TOP, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE | SWP_ASYNCWINDOWPOS);

@@ -23,6 +23,14 @@ bool foreground_take(HWND window, const struct foreground_grant *grant, struct e
 /* Restores a minimized window without activating it. */
 bool foreground_restore(HWND window, struct error *error);
 
+/* These ask a top-level window to change, and wait for it. The caller reads back what the window made of it. */
+bool foreground_make_normal(HWND root, struct error *error);
+bool foreground_minimize(HWND root, struct error *error);
+bool foreground_maximize(HWND root, struct error *error);
+
+/* The same, and it raises the window without activating it. NULL leaves the corner or the size alone. */
+bool foreground_move(HWND root, const POINT *corner, const SIZE *size, struct error *error);
+
 /* Confirms that a press at `point` would reach the window, raising it if need be. Fails with target_covered. */
 bool foreground_check_point(HWND window, POINT point, struct error *error);
 

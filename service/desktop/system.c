@@ -69,3 +69,10 @@ const struct media_calls *system_media_calls(void)
         .names = {"MFStartup", "MFShutdown", "MFCreateMediaType", "MFCreateSample", "MFCreateMemoryBuffer"}};
     return calls_of(&group);
 }
+
+const struct scaling_calls *system_scaling_calls(void)
+{
+    static struct scaling_calls calls;
+    static struct group group = {.library = L"shcore.dll", .calls = &calls, .names = {"GetDpiForMonitor"}};
+    return calls_of(&group);
+}

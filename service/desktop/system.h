@@ -34,7 +34,12 @@ struct media_calls {
     HRESULT(WINAPI *create_buffer)(DWORD, IMFMediaBuffer **);
 };
 
+struct scaling_calls {
+    HRESULT(WINAPI *monitor_dpi)(HMONITOR, int, UINT *, UINT *);
+};
+
 const struct pointer_calls *system_pointer_calls(void);
 const struct runtime_calls *system_runtime_calls(void);
 const struct direct3d_calls *system_direct3d_calls(void);
 const struct media_calls *system_media_calls(void);
+const struct scaling_calls *system_scaling_calls(void);

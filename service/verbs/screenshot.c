@@ -4,6 +4,8 @@
 #include "common/win/clock.h"
 #include "service/capture/codec.h"
 #include "service/capture/drawing.h"
+#include "service/desktop/monitors.h"
+#include "service/desktop/session.h"
 #include "service/finding/lookup.h"
 #include "service/views/picture.h"
 #include "service/worker/handler.h"
@@ -299,6 +301,53 @@ static bool photograph(struct call *call, struct screenshot *screenshot, struct 
     return annotate(call, screenshot, result);
 }
 
+static const struct screen_area *describe_area(struct call *call, RECT bounds)
+{
+    struct box box = box_from_rect(bounds);
+    struct screen_area area = {.x = box.x, .y = box.y, .width = box.width, .height = box.height};
+    return arena_copy(&call->arena, &area, sizeof area);
+}
+
+static struct shown_monitor_list describe_monitors(struct call *call, struct monitors monitors)
+{
+    struct shown_monitor *shown = arena_new(&call->arena, monitors.count, sizeof *shown);
+    for (size_t i = 0; i < monitors.count; i++)
+        shown[i] = (struct shown_monitor){.number = (int)i + 1,
+                                          .bounds = describe_area(call, monitors.items[i].bounds),
+                                          .work_area = describe_area(call, monitors.items[i].work_area),
+                                          .scale = (double)monitors.items[i].dpi / USER_DEFAULT_SCREEN_DPI,
+                                          .is_primary = monitors.items[i].is_primary};
+    return (struct shown_monitor_list){shown, monitors.count};
+}
+
+static bool photograph_desktop(struct call *call, struct screenshot *screenshot, struct screenshot_result *result)
+{
+    size_t chosen = (size_t)screenshot->args->monitor;
+    if (!desktop_check_interactive(&call->error))
+        return false;
+    struct monitors monitors = monitors_list(&call->arena);
+    if (chosen > monitors.count) {
+        error_set(&call->error, ERR_NO_TARGET, "There is no monitor %zu: the desktop has %zu.", chosen, monitors.count);
+        return error_hint(&call->error, "Leave out --monitor to capture and list them all.");
+    }
+    RECT bounds = {0};
+    for (size_t i = 0; i < monitors.count; i++)
+        if (!chosen || chosen == i + 1)
+            UnionRect(&bounds, &bounds, &monitors.items[i].bounds);
+    if (!source_copy_screen(box_from_rect(bounds), &screenshot->image, &call->error))
+        return false;
+    shrink(screenshot, screenshot->args->max_edge);
+    *result = (struct screenshot_result){.file_path = "",
+                                         .width = screenshot->image.width,
+                                         .height = screenshot->image.height,
+                                         .origin_x = some(bounds.left),
+                                         .origin_y = some(bounds.top),
+                                         .scale = screenshot->scale,
+                                         .mode = source_mode_name(SOURCE_SCREEN),
+                                         .monitors = describe_monitors(call, monitors)};
+    return true;
+}
+
 static bool send_png(struct call *call, const struct image *image, struct screenshot_result *result)
 {
     struct buffer png = {0};
@@ -315,7 +364,11 @@ static bool send_png(struct call *call, const struct image *image, struct screen
 bool handle_screenshot(struct call *call, const struct screenshot_args *args, struct screenshot_result *result)
 {
     struct screenshot screenshot = {.args = args};
-    bool done = photograph(call, &screenshot, result);
+    bool done;
+    if (args->desktop)
+        done = photograph_desktop(call, &screenshot, result);
+    else
+        done = photograph(call, &screenshot, result);
     if (done)
         done = send_png(call, &screenshot.image, result);
     for (size_t i = 0; i < screenshot.count; i++)
@@ -337,6 +390,13 @@ void show_screenshot(const struct screenshot_args *args, const struct screenshot
                        window->width, window->height);
         else
             lines_data(out, "  ✗ HWND %lu: \"%s\": %s", HandleToULong(window->hwnd), title, window->error);
+    }
+    for (size_t i = 0; i < result->monitors.count; i++) {
+        const struct shown_monitor *monitor = &result->monitors.items[i];
+        const struct screen_area *whole = monitor->bounds, *work = monitor->work_area;
+        lines_data(out, "  Monitor %d: %dx%d at %d,%d, scale %g, work area %dx%d at %d,%d", monitor->number,
+                   whole->width, whole->height, whole->x, whole->y, monitor->scale, work->width, work->height, work->x,
+                   work->y);
     }
     for (size_t i = 0; i < result->annotations.count; i++) {
         const struct annotation *annotation = &result->annotations.items[i];

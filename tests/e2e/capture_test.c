@@ -32,6 +32,28 @@ static void assert_panel(const struct fixture *fixture, const cJSON *placed)
     assert_int_equal(pixels_at(image, x + PANEL_WIDTH - 1, y + PANEL_HEIGHT - 1), LIME);
 }
 
+TEST(the_desktop_is_captured_with_its_monitors)
+{
+    struct fixture *fixture = default_scene();
+    assert_success(ui("set-window", "--at", "400,300", ON(fixture), AS("camera")));
+    const cJSON *whole = shoot("--desktop"), *monitors = json_get(whole, "monitors");
+    RECT panel = pixels_panel(fixture);
+    assert_int_equal(
+        pixels_at(pixels_load(SHOT), panel.left - json_int(whole, "originX"), panel.top - json_int(whole, "originY")),
+        LIME);
+    assert_int_equal(pixels_load(SHOT).width, GetSystemMetrics(SM_CXVIRTUALSCREEN));
+    assert_int_equal(cJSON_GetArraySize(monitors), GetSystemMetrics(SM_CMONITORS));
+    assert_int_equal(json_int(monitors->child, "height"), GetSystemMetrics(SM_CYSCREEN));
+    assert_true(json_flag(monitors->child, "isPrimary") && json_real(monitors->child, "scale") >= 1);
+
+    const cJSON *shrunk = shoot("--desktop", "--monitor", "1", "--max-edge", "640");
+    assert_int_equal(pixels_load(SHOT).width, 640);
+    assert_float_equal(json_real(shrunk, "scale"), 640.0 / GetSystemMetrics(SM_CXSCREEN), 0.001);
+    assert_error(start_shot("--desktop", "--monitor", "200"), "no_target");
+    assert_error(start_shot("--monitor", "1"), "invalid_arguments");
+    assert_error(start_shot("--desktop", ON(fixture)), "invalid_arguments");
+}
+
 TEST(a_covered_window_comes_out_as_itself_and_only_the_screen_shows_the_cover)
 {
     struct fixture *fixture = default_scene();
@@ -248,6 +270,7 @@ TEST(the_helper_captures_the_window_that_it_observed_and_no_successor)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        E2E_TEST(the_desktop_is_captured_with_its_monitors),
         E2E_TEST(a_covered_window_comes_out_as_itself_and_only_the_screen_shows_the_cover),
         E2E_TEST(a_frozen_application_is_still_captured),
         E2E_TEST(a_blank_frame_is_an_error_and_leaves_the_old_file),

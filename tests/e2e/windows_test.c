@@ -129,6 +129,60 @@ TEST(list_windows_gives_position_and_state)
     assert_false(json_has(listed(form), "x"));
 }
 
+static void assert_bounds(HWND window, RECT expected)
+{
+    RECT bounds;
+    GetWindowRect(window, &bounds);
+    assert_memory_equal(&bounds, &expected, sizeof bounds);
+}
+
+#define set_window(fixture, ...) ui("set-window", ON(fixture), AS("a"), __VA_ARGS__)
+#define assert_verified(child) assert_string_equal(json_text(assert_success(child)->json, "outcome"), "verified")
+
+TEST(a_window_goes_through_every_state_and_keeps_its_place)
+{
+    struct fixture *form = form_at("100,100");
+    assert_verified(set_window(form, "--at", "300,200", "--size", "640,480"));
+    assert_bounds(form->window, (RECT){300, 200, 940, 680});
+    assert_verified(set_window(form, "--state", "maximized"));
+    assert_true(IsZoomed(form->window));
+    assert_string_equal(json_text(listed(form), "state"), "maximized");
+    assert_verified(set_window(form, "--state", "minimized"));
+    assert_true(IsIconic(form->window));
+    assert_verified(set_window(form, "--state", "normal"));
+    assert_bounds(form->window, (RECT){300, 200, 940, 680});
+
+    assert_verified(set_window(form, "--at", "-20,50", "--state", "maximized"));
+    assert_true(IsZoomed(form->window));
+    assert_verified(set_window(form, "--size", "500,400"));
+    assert_bounds(form->window, (RECT){-20, 50, 480, 450});
+}
+
+TEST(a_window_that_takes_another_size_says_so)
+{
+    struct fixture *form = form_at("100,100");
+    const cJSON *result = assert_success(set_window(form, "--size", "1,1"))->json;
+    assert_string_equal(json_text(result, "outcome"), "delivered");
+    assert_true(json_has(result, "warnings"));
+    assert_int_equal(json_int(json_get(result, "requested"), "width"), 1);
+    const cJSON *actual = json_get(result, "actual");
+    assert_bounds(form->window, (RECT){100, 100, 100 + json_int(actual, "width"), 100 + json_int(actual, "height")});
+}
+
+TEST(set_window_refuses_what_a_person_could_not_do)
+{
+    struct fixture *form = form_at("100,100");
+    RECT before;
+    GetWindowRect(form->window, &before);
+    assert_error(set_window(form, "--at", "-20000,0"), "no_target");
+    assert_success(ui("invoke", "Open dialog", ON(form), AS("a")));
+    assert_error(ui("set-window", "--size", "900,900", OPENED, AS("a")), "action_refused");
+    assert_error(ui("set-window", "--state", "maximized", OPENED, AS("a")), "action_refused");
+    assert_verified(ui("set-window", "--at", "800,600", OPENED, AS("a")));
+    assert_error(set_window(form, "--at", "0,0"), "blocked_by_dialog");
+    assert_bounds(form->window, before);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +196,9 @@ int main(void)
         E2E_TEST(wait_for_outlasts_a_splash_screen_of_another_process),
         E2E_TEST(a_wait_for_an_application_ends_at_its_timeout_or_a_cancel),
         E2E_TEST(list_windows_gives_position_and_state),
+        E2E_TEST(a_window_goes_through_every_state_and_keeps_its_place),
+        E2E_TEST(a_window_that_takes_another_size_says_so),
+        E2E_TEST(set_window_refuses_what_a_person_could_not_do),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }
