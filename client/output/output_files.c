@@ -75,6 +75,11 @@ static bool save_screenshot(struct output_files *files, cJSON *value, struct buf
         buffer_printf(notes, "Saved composite: %s\n", files->path);
         return true;
     }
+    if (json_has(value, "monitors")) {
+        buffer_printf(notes, "Screenshot of the desktop saved to %s (%dx%d)\n", files->path, json_int(value, "width"),
+                      json_int(value, "height"));
+        return true;
+    }
     buffer_add(notes, "Screenshot of \"");
     text_add_line(notes, json_text_or(value, "windowTitle", ""), SIZE_MAX);
     buffer_printf(notes, "\" (PID %d) saved to %s (%dx%d, %zuKB)\n", json_int(value, "processId"), files->path,
