@@ -1,5 +1,7 @@
 #include "common/declare/lines.h"
 
+#include <string.h>
+
 static void add_text(struct lines *out, const char *kind, const char *text)
 {
     cJSON *line = cJSON_CreateObject();
@@ -22,6 +24,19 @@ void lines_data(struct lines *out, const char *format, ...)
     va_start(arguments, format);
     add_line(out, "data", format, arguments);
     va_end(arguments);
+}
+
+/* Rich edits end lines with a lone CR, which a terminal would take for "go back and overwrite". */
+void lines_block(struct lines *out, const char *text)
+{
+    char *tidy = arena_new(out->arena, strlen(text) + 1, 1), *end = tidy;
+    for (const char *in = text; *in; in++)
+        if (*in != '\r' || in[1] != '\n')
+            *end++ = (char)(*in == '\r' ? '\n' : *in);
+    while (end > tidy && end[-1] == '\n')
+        end--;
+    *end = '\0';
+    lines_data(out, "%s", tidy);
 }
 
 void lines_note(struct lines *out, const char *format, ...)

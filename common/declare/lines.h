@@ -11,6 +11,9 @@ struct lines {
 
 void lines_data(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A whole text as data, with its own lines and tabs. The client keeps its control characters from a console. */
+void lines_block(struct lines *out, const char *text);
+
 /* Information, which --quiet drops. */
 void lines_note(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
 

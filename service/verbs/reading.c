@@ -95,24 +95,11 @@ bool handle_get_value(struct call *call, const struct get_value_args *args, stru
     return true;
 }
 
-/* Rich edits end lines with a lone CR, which a terminal would take for "go back and overwrite". */
-static const char *with_tidy_line_ends(struct arena *arena, const char *text)
-{
-    char *tidy = arena_new(arena, strlen(text) + 1, 1), *out = tidy;
-    for (const char *in = text; *in; in++)
-        if (*in != '\r' || in[1] != '\n')
-            *out++ = (char)(*in == '\r' ? '\n' : *in);
-    while (out > tidy && out[-1] == '\n')
-        out--;
-    *out = '\0';
-    return tidy;
-}
-
 void show_get_value(const struct get_value_args *args, const struct get_value_result *result, struct lines *out)
 {
     (void)args;
     if (result->text)
-        lines_data(out, "%s", with_tidy_line_ends(out->arena, result->text));
+        lines_block(out, result->text);
     else
         lines_note(out, "No value found for %s", result->element_id);
 }
