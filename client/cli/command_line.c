@@ -115,8 +115,9 @@ static bool take_verb(struct parser *parser)
         command->purpose = PURPOSE_HELP;
         parser->words++;
     }
-    bool grouped = parser->words < parser->end && text_equal(*parser->words, "broker");
-    parser->words += grouped;
+    const char *group = NULL;
+    if (parser->words < parser->end && verb_is_group(*parser->words))
+        group = *parser->words++;
     if (parser->words < parser->end && purpose_of(*parser->words)) {
         command->purpose = purpose_of(*parser->words);
         return true;
@@ -124,10 +125,13 @@ static bool take_verb(struct parser *parser)
     if (parser->words == parser->end) {
         if (command->purpose == PURPOSE_HELP)
             return true;
+        if (group)
+            return suggestions_fail_unknown_verb(group, parser->error);
         error_set(parser->error, ERR_INVALID_ARGUMENTS, "A command is required.");
         return error_hint(parser->error, "'winapp-ui --help' lists them all.");
     }
-    char *name = text_format("%s%s", grouped ? "broker " : "", *parser->words++);
+    char *name = group ? text_format("%s %s", group, *parser->words) : text_copy(*parser->words);
+    parser->words++;
     command->verb = verb_find(name);
     if (!command->verb)
         suggestions_fail_unknown_verb(name, parser->error);

@@ -136,12 +136,8 @@ cJSON *result_schema_definitions(void)
 {
     cJSON *definitions = cJSON_CreateObject();
     cJSON_Delete(reference_to(definitions, &shown_error_shape));
-    for (size_t i = 0; i < VERB_COUNT; i++) {
-        char *name = text_copy(all_verbs[i]->name), *space = strchr(name, ' ');
-        if (space)
-            *space = '-';
-        json_set(definitions, name, schema_of_result(definitions, all_verbs[i]));
-        free(name);
-    }
+    char name[KEY_SIZE];
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        json_set(definitions, verb_dashed_name(all_verbs[i], name), schema_of_result(definitions, all_verbs[i]));
     return definitions;
 }

@@ -44,6 +44,15 @@ static const struct option output_options[] = {
 
 static const char *const mode_names[] = {"None", "Observe", "TurnShared", "DesktopExclusive"};
 
+const char *verb_dashed_name(const struct verb *verb, char name[KEY_SIZE])
+{
+    size_t length = 0;
+    for (; verb->name[length] && length < KEY_SIZE - 1; length++)
+        name[length] = (char)(verb->name[length] == ' ' ? '-' : verb->name[length]);
+    name[length] = '\0';
+    return name;
+}
+
 const struct option *verb_option(const struct verb *verb, size_t index)
 {
     size_t own = 0;

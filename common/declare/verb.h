@@ -134,7 +134,7 @@ enum verb_view {
 };
 
 struct verb {
-    const char *name; /* one word, or "broker WORD" */
+    const char *name; /* one word, or a group's and its own, as in "broker stop" */
     const char *alias;
     enum verb_mode mode;
     unsigned traits;
@@ -150,6 +150,9 @@ struct verb {
     size_t args_size;
     const struct shape *result;
 };
+
+/* Its name where a space may not be, as in an MCP tool's. */
+const char *verb_dashed_name(const struct verb *verb, char name[KEY_SIZE]);
 
 /* The verb's own options, then those that its traits bring. NULL past the last. */
 const struct option *verb_option(const struct verb *verb, size_t index);

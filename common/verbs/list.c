@@ -5,6 +5,7 @@
 #include "common/base/text.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define ROW(id) &id##_verb,
 const struct verb *const all_verbs[VERB_COUNT] = {VERB_LIST(ROW, ROW, ROW)};
@@ -16,10 +17,22 @@ static const enum verb_place places[VERB_COUNT] = {VERB_LIST(IN_WORKER, IN_BROKE
 
 const struct verb *verb_find(const char *name)
 {
-    for (size_t i = 0; name && i < VERB_COUNT; i++)
-        if (text_equal(name, all_verbs[i]->name) || text_equal(name, all_verbs[i]->alias))
-            return all_verbs[i];
+    char dashed[KEY_SIZE];
+    for (size_t i = 0; name && i < VERB_COUNT; i++) {
+        const struct verb *verb = all_verbs[i];
+        if (text_equal(name, verb->name) || text_equal(name, verb->alias) ||
+            text_equal(name, verb_dashed_name(verb, dashed)))
+            return verb;
+    }
     return NULL;
+}
+
+bool verb_is_group(const char *word)
+{
+    for (size_t i = 0; i < VERB_COUNT; i++)
+        if (text_starts_with(all_verbs[i]->name, word) && all_verbs[i]->name[strlen(word)] == ' ')
+            return true;
+    return false;
 }
 
 enum verb_index verb_index(const struct verb *verb)

@@ -84,8 +84,11 @@ enum verb_place {
 
 extern const struct verb *const all_verbs[VERB_COUNT];
 
-/* By name or alias. NULL if there is none. */
+/* By name, dashed name or alias. NULL if there is none. */
 const struct verb *verb_find(const char *name);
+
+/* Whether this is the first word of some verbs' names, as "broker" is. */
+bool verb_is_group(const char *word);
 
 /* For a table of handlers made from VERB_LIST. Both take only a verb of the list. */
 enum verb_index verb_index(const struct verb *verb);
