@@ -55,8 +55,9 @@ static cJSON *list_tools(void)
     cJSON *tools = cJSON_CreateArray();
     for (size_t i = 0; i < VERB_COUNT; i++) {
         const struct verb *verb = all_verbs[i];
+        char name[KEY_SIZE];
         if (is_tool(verb))
-            add_tool(tools, verb->name, verb->help, schema_of_arguments(verb, true),
+            add_tool(tools, verb_dashed_name(verb, name), verb->help, schema_of_arguments(verb, true),
                      verb->mode == MODE_OBSERVE && !(verb->traits & VERB_CAPTURES), verb->traits & VERB_MUTATES);
     }
     add_tool(tools, batch_verb.name, "Run several tools as one burst that no other agent can interrupt",

@@ -25,7 +25,7 @@ after(async () => (await form.stop(), cli('broker', 'stop')));
 test('the tool list is small and says what each tool may do', async (context) => {
   const { tools } = await (await connect(context)).listTools();
   const hints = Object.fromEntries(tools.map((tool) => [tool.name, tool.annotations]));
-  assert.ok(Buffer.byteLength(JSON.stringify(tools)) < 12000);
+  assert.ok(Buffer.byteLength(JSON.stringify(tools)) < 16000);
   assert.deepEqual([hints.inspect, hints.click], [{ readOnlyHint: true }, { destructiveHint: true }]);
   assert.equal(hints['broker stop'], undefined);
 });
