@@ -21,6 +21,7 @@ struct envelope {
     int64_t began;        /* by clock_now(); an earlier worker may have had the command first */
     enum verb_mode needed_mode, granted_mode;
     bool was_hung, in_modal_call;
+    bool clipboard_changed; /* the owner is to be told that it is no longer what the owner left there */
     bool wants_text, wants_json;
 };
 

@@ -169,6 +169,7 @@ static void open_envelope(struct call *call, const cJSON *request)
                                        .needed_mode = verb_mode(call->verb, json_get(request, "args")),
                                        .was_hung = json_flag(request, "wasHung"),
                                        .in_modal_call = json_flag(request, "inModalCall"),
+                                       .clipboard_changed = json_flag(request, "clipboardChanged"),
                                        .wants_text = text_equal(output, "text") || text_equal(output, "both"),
                                        .wants_json = !text_equal(output, "text")};
     verb_mode_from_name(json_text(request, "mode"), &call->envelope.granted_mode);
