@@ -86,6 +86,7 @@ BROKER_WINDOWS = \
 	service/broker/cancel.c \
 	service/broker/channel.c \
 	service/broker/client_check.c \
+	service/broker/clipboard_marks.c \
 	service/broker/connection.c \
 	service/broker/conversation.c \
 	service/broker/dispatch.c \
@@ -124,6 +125,7 @@ WORKER_WINDOWS = \
 	service/acting/cells.c \
 	service/acting/delivery.c \
 	service/acting/dialogs.c \
+	service/acting/file_dialog.c \
 	service/acting/filling.c \
 	service/acting/focus.c \
 	service/acting/own_point.c \
@@ -136,6 +138,8 @@ WORKER_WINDOWS = \
 	service/finding/search.c \
 	service/helper/helper_methods.c \
 	service/verbs/controls.c \
+	service/verbs/choosing.c \
+	service/verbs/clipboard.c \
 	service/verbs/gestures.c \
 	service/verbs/inspecting.c \
 	service/verbs/diagnosing.c \
@@ -214,6 +218,7 @@ INPUT_WINDOWS = \
 	service/desktop/injector.c \
 	service/desktop/input.c \
 	service/desktop/keyboard.c \
+	service/desktop/clipboard.c \
 	service/desktop/monitors.c \
 	service/desktop/session.c \
 	service/desktop/system.c

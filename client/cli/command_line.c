@@ -122,11 +122,11 @@ static bool take_verb(struct parser *parser)
         command->purpose = purpose_of(*parser->words);
         return true;
     }
+    if (group && command->purpose != PURPOSE_HELP && (parser->words == parser->end || is_option(*parser->words)))
+        return suggestions_fail_unknown_verb(group, parser->error);
     if (parser->words == parser->end) {
         if (command->purpose == PURPOSE_HELP)
             return true;
-        if (group)
-            return suggestions_fail_unknown_verb(group, parser->error);
         error_set(parser->error, ERR_INVALID_ARGUMENTS, "A command is required.");
         return error_hint(parser->error, "'winapp-ui --help' lists them all.");
     }

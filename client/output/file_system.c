@@ -38,22 +38,65 @@ bool file_fail_exists(const char *path, struct error *error)
     return error_hint(error, "Choose another --output, or add --overwrite.");
 }
 
-char *file_full_path(const char *path, struct error *error)
+/* For the caller to free. It is empty if there is none, and `name` is its last part or NULL. */
+static wchar_t *resolve(const char *path, wchar_t **name)
 {
-    wchar_t *given = wide_from_text(path), *name = NULL;
+    wchar_t *given = wide_from_text(path);
     DWORD size = GetFullPathNameW(given, 0, NULL, NULL);
     wchar_t *full = memory_new((size_t)size + 1, sizeof *full);
+    *name = NULL;
     if (size)
-        size = GetFullPathNameW(given, size, full, &name);
+        GetFullPathNameW(given, size, full, name);
+    free(given);
+    return full;
+}
+
+char *file_absolute_path(const char *path)
+{
+    wchar_t *name, *full = resolve(path, &name);
+    size_t length = wcslen(full);
+    if (length > sizeof "C:" && full[length - 1] == L'\\')
+        full[length - 1] = L'\0';
+    char *text = length ? wide_to_text(full) : text_copy(path);
+    free(full);
+    return text;
+}
+
+static bool matches_a_file(const char *pattern)
+{
+    WIN32_FIND_DATAW entry;
+    wchar_t *native = native_path(pattern);
+    HANDLE search = FindFirstFileW(native, &entry);
+    free(native);
+    if (search == INVALID_HANDLE_VALUE)
+        return false;
+    bool found;
+    do
+        found = !(entry.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY);
+    while (!found && FindNextFileW(search, &entry));
+    FindClose(search);
+    return found;
+}
+
+bool file_name_is_taken(const char *path)
+{
+    char *with_extension = text_format("%s.*", path);
+    bool taken = matches_a_file(path) || matches_a_file(with_extension);
+    free(with_extension);
+    return taken;
+}
+
+char *file_full_path(const char *path, struct error *error)
+{
+    wchar_t *name, *full = resolve(path, &name);
     /* A device such as NUL has no file part, and a colon would name a stream of another file. */
-    bool ordinary = size && name && !wcspbrk(name, L":*?\"<>|") && wcsncmp(full, L"\\\\.\\", 4) != 0;
+    bool ordinary = name && !wcspbrk(name, L":*?\"<>|") && wcsncmp(full, L"\\\\.\\", 4) != 0;
     char *text = NULL;
     if (ordinary)
         text = wide_to_text(full);
     else
         fail_unwritable(path, ERROR_INVALID_NAME, error);
     free(full);
-    free(given);
     return text;
 }
 

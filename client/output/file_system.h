@@ -1,4 +1,4 @@
-/* Files and folders by UTF-8 path, of any length. Except for file_full_path(), paths must be full ones. */
+/* Files and folders by UTF-8 path, of any length. Except for the first two functions, paths must be full ones. */
 #pragma once
 
 #include "common/base/error.h"
@@ -11,6 +11,12 @@ enum {
 
 /* For the caller to free. Fails for what cannot name an ordinary file. */
 char *file_full_path(const char *path, struct error *error);
+
+/* The same for a file or a folder that is not ours to write. Only a drive keeps its final backslash. */
+char *file_absolute_path(const char *path);
+
+/* Whether a file has this name, as it is or with the extension that a Save dialog may add. */
+bool file_name_is_taken(const char *path);
 
 /* 32 random hexadecimal digits. */
 void file_unique_name(char name[FILE_UNIQUE_SIZE]);

@@ -1,5 +1,6 @@
 #include "client/transport/exchange.h"
 
+#include "client/output/file_system.h"
 #include "client/transport/launch.h"
 #include "common/base/text.h"
 #include "common/win/clock.h"
@@ -118,15 +119,25 @@ static cJSON *allow_foreground(DWORD pid)
     return answer;
 }
 
+static cJSON *look_for_file(const char *path)
+{
+    cJSON *answer = cJSON_CreateObject();
+    json_set_flag(answer, "exists", file_name_is_taken(path));
+    return answer;
+}
+
 static void answer_question(struct exchange *exchange, const cJSON *question)
 {
     const char *topic = json_text(question, "topic");
     const cJSON *program = verb_given(exchange->step->verb, exchange->step->full_args, OPTION_PROGRAM);
+    const cJSON *path = verb_given(exchange->step->verb, exchange->step->full_args, OPTION_PATH);
     cJSON *answer;
     if (text_equal(topic, "allowForeground"))
         answer = allow_foreground((DWORD)json_integer(question, "pid"));
     else if (text_equal(topic, "launch") && program)
         answer = launch_program(program, json_integer(question, "expires"));
+    else if (text_equal(topic, "fileExists") && path)
+        answer = look_for_file(path->valuestring);
     else
         answer = cJSON_CreateObject();
     json_set_integer(answer, "question", json_integer(question, "question"));

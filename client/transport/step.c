@@ -1,5 +1,6 @@
 #include "client/transport/step.h"
 
+#include "client/output/file_system.h"
 #include "common/base/text.h"
 #include "common/protocol/framing.h"
 #include "common/win/wide.h"
@@ -81,6 +82,18 @@ static bool add_queue_timeout(struct step *step, struct error *error)
     return valid;
 }
 
+/* The application has a current folder of its own, and its dialog another. */
+static void make_path_absolute(struct step *step)
+{
+    char key[KEY_SIZE];
+    const char *given = cJSON_GetStringValue(verb_given(step->verb, step->args, OPTION_PATH));
+    if (!given)
+        return;
+    char *absolute = file_absolute_path(given);
+    json_set_text(step->args, option_key(verb_option_with(step->verb, OPTION_PATH), key), absolute);
+    free(absolute);
+}
+
 static bool check_size(const struct step *step, struct error *error)
 {
     struct buffer text = {0};
@@ -101,6 +114,7 @@ static bool prepare(struct step *step, const char *owner, struct error *error)
         return false;
     if (!add_queue_timeout(step, error))
         return false;
+    make_path_absolute(step);
     if (!check_size(step, error))
         return false;
     step->full_args = json_copy(step->args);

@@ -40,6 +40,9 @@
     X(INJECTION_UNSUPPORTED, "injection_unsupported")                                                                  \
     X(LAUNCH_FAILED, "launch_failed")                                                                                  \
     X(CLOSE_BLOCKED, "close_blocked")                                                                                  \
+    X(NO_FILE_DIALOG, "no_file_dialog")                                                                                \
+    X(FILE_NOT_ACCEPTED, "file_not_accepted")                                                                          \
+    X(CLIPBOARD_UNAVAILABLE, "clipboard_unavailable")                                                                  \
     X(CAPTURE_UNAVAILABLE, "capture_unavailable")                                                                      \
     X(ENCODER_UNAVAILABLE, "encoder_unavailable")                                                                      \
     X(OUTPUT_EXISTS, "output_exists")                                                                                  \

@@ -224,6 +224,9 @@ static bool check_target(const struct verb *verb, const cJSON *given, const stru
                          struct error *error)
 {
     if (verb_needs_target(verb, given) && text_blank(args->app) && !arguments_name_window(args)) {
+        cJSON *window = json_get(given, "window");
+        if (window && !check_value(option_with_key(verb, window->string), window, error))
+            return false;
         error_set(error, ERR_MISSING_APP, "Target app required. Use --app <name|title|PID> or --window <HWND>.");
         return error_hint(error, "Run 'winapp-ui list-windows' to see what is open.");
     }

@@ -121,7 +121,8 @@ enum verb_trait {
     VERB_RELEASES_INPUT = 1 << 17,  /* lets go of what a lost command left pressed */
     VERB_ACCEPTS_HUNG = 1 << 18,    /* is let through to a window that has stopped responding */
 
-    VERB_AWAITS_TARGET = 1 << 24 /* under --app, waits out its duration for an application that is not there yet */
+    VERB_AWAITS_TARGET = 1 << 24, /* under --app, waits out its duration for an application that is not there yet */
+    VERB_CLIPBOARD = 1 << 25      /* reads the clipboard, or with VERB_MUTATES replaces it */
 };
 
 /* How the client shows a result as text. */

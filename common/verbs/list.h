@@ -2,6 +2,8 @@
 #pragma once
 
 #include "common/verbs/batching.h"
+#include "common/verbs/choosing.h"
+#include "common/verbs/clipboard.h"
 #include "common/verbs/controls.h"
 #include "common/verbs/diagnosing.h"
 #include "common/verbs/gestures.h"
@@ -46,6 +48,9 @@
     WORKER(launch)                                                                                                     \
     WORKER(close)                                                                                                      \
     WORKER(set_window)                                                                                                 \
+    WORKER(choose_file)                                                                                                \
+    WORKER(clipboard_get)                                                                                              \
+    WORKER(clipboard_set)                                                                                              \
     WORKER(snapshot)                                                                                                   \
     WORKER(act)                                                                                                        \
     BROKER(hold)                                                                                                       \

@@ -20,7 +20,8 @@ static bool read_small_dialog(struct call *call, HWND window, struct element_lis
 {
     struct error unread;
     /* While a provider call waits for the dialog, UI Automation may serve nobody else in that process. */
-    bool by_messages = call->retire || window_has_class(window, L"#32770");
+    bool is_task_dialog = FindWindowExW(window, NULL, L"DirectUIHWND", NULL) != NULL; /* its text has no window */
+    bool by_messages = call->retire || (window_has_class(window, L"#32770") && !is_task_dialog);
     bool has_own_controls = !toolkit_is_windowless(toolkit_of(window));
     struct provider *provider = by_messages && has_own_controls ? reader_win32(call) : reader_provider(call, NULL);
     if (!provider)

@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "common/win/clock.h"
+#include "service/broker/clipboard_marks.h"
 #include "service/broker/finish.h"
 #include "service/broker/held_input.h"
 #include "service/broker/ledger.h"
@@ -70,6 +71,8 @@ static void send_to_worker(struct request *request, int64_t now)
         json_set_flag(params, "wasHung", true);
     if (stalling_windows_has(&broker->stalling_windows, STALL_MODAL_CALL, &request->target))
         json_set_flag(params, "inModalCall", true);
+    if (clipboard_marks_begin(request))
+        json_set_flag(params, "clipboardChanged", true);
 
     request->state = REQUEST_DISPATCHED;
     request->attempts++;

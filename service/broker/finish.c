@@ -2,6 +2,7 @@
 
 #include "common/protocol/outcome.h"
 #include "common/win/clock.h"
+#include "service/broker/clipboard_marks.h"
 #include "service/broker/held_input.h"
 #include "service/broker/report.h"
 #include "service/broker/request_target.h"
@@ -21,6 +22,7 @@ void finish_request(struct request *request, cJSON *reply)
         report_to_journal(request, reply, now);
     }
     remember_reply_windows(request, reply);
+    clipboard_marks_end(request, !failure);
     if (request->recorded)
         json_set_integer(reply, "mark", broker->ledger.mark);
 

@@ -15,6 +15,8 @@ struct owner_memory {
     struct target_history history;
     struct marked_window last[LAST_WINDOW_DEPTH]; /* the window that it last used, and then those that own it */
     struct marked_window opened;
+    DWORD clipboard_left; /* the sequence number after its last copy; 0 before its first */
+    bool knows_clipboard_changed;
 };
 
 /* Starts zeroed. */

@@ -60,6 +60,9 @@ struct request {
     bool committed;      /* the worker has begun to change the application */
     cJSON *parked_reply; /* waits for its worker to be gone */
 
+    DWORD clipboard_before; /* the sequence number when it was dispatched */
+    bool tells_of_clipboard;
+
     char *last_shown; /* a watcher's last status */
     int64_t last_sequence, lines_lost;
 

@@ -1,6 +1,8 @@
 #include "service/broker/request_target.h"
 
+#include "common/base/text.h"
 #include "common/declare/arguments.h"
+#include "common/protocol/outcome.h"
 #include "common/win/clock.h"
 #include "service/broker/owners.h"
 
@@ -125,9 +127,10 @@ static void remember_opened(const struct request *request, const cJSON *reply, s
     /* A dialog that stops an action which has begun is that action's own, such as "Save changes?". */
     if (!opened)
         opened = json_get(failure, "blockedBy");
-    /* Filling in the opened window must not lose it. */
+    /* Filling in the opened window must not lose it, and nor must an action that did nothing. */
     bool stayed_inside = request->target.window == memory->opened.window;
-    if (opened || !stayed_inside)
+    bool was_refused = text_equal(json_text(failure, "outcome"), outcome_name(OUTCOME_REFUSED));
+    if (opened || (!stayed_inside && !was_refused))
         memory->opened = mark(json_handle(opened, "hwnd"));
 }
 
@@ -136,7 +139,7 @@ void remember_reply_windows(const struct request *request, const cJSON *reply)
     if (!request->owner)
         return;
     struct owner_memory *memory = owner_remembered(request->owner);
-    if (request->committed && verb_changes_a_window(request->verb))
+    if (request->committed && request_mutates(request) && !(request->verb->traits & VERB_CLIPBOARD))
         remember_opened(request, reply, memory);
 
     /* These verbs learn their window only as they run. */
@@ -144,8 +147,8 @@ void remember_reply_windows(const struct request *request, const cJSON *reply)
     if (!window || (request->targeted && !(request->verb->traits & VERB_AWAITS_TARGET)))
         return;
     remember_last(memory, window);
-    if (request->targeted)
-        return;
-    target_history_add(&memory->history, window);
-    memory->opened = mark(window);
+    if (!request->targeted)
+        target_history_add(&memory->history, window);
+    if (verb_option_with(request->verb, OPTION_PROGRAM))
+        memory->opened = mark(window);
 }

@@ -75,6 +75,8 @@ static bool find_element(struct call *call)
 
 bool resolve_call(struct call *call)
 {
+    if (call->envelope.clipboard_changed)
+        call_warn(call, "The clipboard is no longer what this owner left there. Copy again before you paste.");
     if (call_cancelled(call) || !check_within_reach(call) || !check_not_hung(call))
         return false;
     if (call->verb->target == TARGET_MAIN_WINDOW && !turn_to_main_window(call))

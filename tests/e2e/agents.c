@@ -146,3 +146,22 @@ void write_file(const char *path, const char *text)
     fputs(text, file);
     fclose(file);
 }
+
+int count_in_files(const char *secret)
+{
+    WIN32_FIND_DATAW found;
+    const wchar_t *wide = harness_keep(wide_from_text(secret));
+    HANDLE search = FindFirstFileW(
+        harness_keep(wide_from_text(harness_format("%s\\state\\session*", harness_state_folder()))), &found);
+    assert_ptr_not_equal(search, INVALID_HANDLE_VALUE);
+    int count = 0;
+    do {
+        size_t size, length = strlen(secret);
+        const char *bytes =
+            harness_read_file(harness_format("%s\\state\\%ls", harness_state_folder(), found.cFileName), &size);
+        for (size_t at = 0; at + 2 * length <= size; at++)
+            count += !memcmp(bytes + at, secret, length) || !memcmp(bytes + at, wide, 2 * length);
+    } while (FindNextFileW(search, &found));
+    FindClose(search);
+    return count;
+}

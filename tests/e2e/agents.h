@@ -50,3 +50,6 @@ const char *usual_kind(void);
 struct fixture *fixture_usual(const char *scene);
 
 void write_file(const char *path, const char *text);
+
+/* How often the broker's store holds this text, as UTF-8 or as UTF-16. */
+int count_in_files(const char *secret);

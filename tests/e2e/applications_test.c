@@ -1,4 +1,5 @@
 /* Applications that we did not write. These are Wine's; Windows' own differ from one release to the next. */
+#include "tests/e2e/agents.h"
 #include "tests/e2e/elements.h"
 
 #define in(pid, verb, ...) ui(verb, "-a", pid, "--json", "--owner", "test", __VA_ARGS__)
@@ -36,6 +37,22 @@ TEST(notepad_takes_any_text_and_saves_it)
     assert_string_equal(harness_read_file(path, NULL), "\xef\xbb\xbf" AWKWARD_TEXT);
 }
 
+TEST(notepad_opens_one_file_and_saves_over_another)
+{
+    struct child *notepad;
+    const char *pid = start("notepad.exe", "Ln 1", &notepad), *from = harness_path("a.txt"),
+               *to = harness_path("b.txt");
+    write_file(from, "new");
+    write_file(to, "old");
+    done(pid, "send-keys", "ctrl+o");
+    done(pid, "choose-file", from, "-t", "20000");
+    done(pid, "send-keys", "alt+f a", "--via", "send-input");
+    assert_error(in(pid, "choose-file", to, "-t", "20000"), "output_exists");
+    assert_string_equal(harness_read_file(to, NULL), "old");
+    done(pid, "choose-file", to, "--overwrite");
+    WAIT_UNTIL(text_equal(harness_read_file(to, NULL), "new"));
+}
+
 TEST(a_setting_is_changed_in_winecfg)
 {
     struct child *winecfg;
@@ -68,6 +85,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         E2E_TEST(notepad_takes_any_text_and_saves_it),
+        E2E_TEST(notepad_opens_one_file_and_saves_over_another),
         E2E_TEST(a_setting_is_changed_in_winecfg),
         E2E_TEST(a_key_is_found_and_read_in_regedit),
     };

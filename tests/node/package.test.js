@@ -95,6 +95,14 @@ test('real requests and results fit the schemas', async (context) => {
     const { snapshotId, tree } = await check('snapshot', { window });
     await check('act', { snapshot: snapshotId, token: tree.nodes.find(({ name }) => name === 'Submit').token, operation: 'click' });
     await check('close', { window: (await check('launch', { command: ['notepad'] })).hwnd });
+    await check('launch', { command: ['notepad'] });
+    await check('set-window', { window: 'last', at: '10,10', state: 'maximized' });
+    await check('screenshot', { desktop: true, monitor: 1 });
+    await check('clipboard set', { text: 'c' });
+    await check('clipboard get');
+    await check('send-keys', { window: 'last', keys: 'ctrl+s' });
+    await check('choose-file', { window: 'last', path: 'checked.txt', timeout: 30000 });
+    await check('close', { window: 'last' });
     await check('hold', { for: 1 });
     await check('broker cancel', { ticket: 999999 }, true);
     for (const verb of ['capabilities', 'list-windows', 'broker status', 'yield', 'broker start', 'broker pause', 'broker resume', 'broker release', 'broker log', 'broker stats', 'broker stop']) {

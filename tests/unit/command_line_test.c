@@ -72,6 +72,11 @@ TEST(each_mistake_has_its_code)
     check("click s -a a --double --count 3", "invalid_arguments");
     check("click s -a a --relative", "invalid_arguments");
     check("drag s t -a a --relative", "invalid_arguments");
+    check("choose-file *.txt -a a", "invalid_arguments");
+    check("set-window -a a", "invalid_arguments");
+    check("set-window --size 0,10 -a a", "invalid_arguments");
+    check("set-window --at 40000,0 -a a", "invalid_arguments");
+    check("clipboard set", "invalid_arguments");
     check("batch", "invalid_arguments");
 }
 
@@ -95,10 +100,11 @@ TEST(an_unknown_verb_suggests_up_to_two_others)
     check_suggestions("wait", "['wait-for']");
     check_suggestions("inpsect", "['inspect']");
     check_suggestions("get-valeu", "['get-value','set-value']");
-    check_suggestions("get", "['get-property','get-value']");
+    check_suggestions("get-", "['get-property','get-value']");
     check_suggestions("pause", "['broker pause']");
     check_suggestions("broker resme", "['broker resume','broker pause']");
     check_suggestions("a-word-that-is-far-longer-than-the-name-of-any-verb", "none");
+    check_suggestions("clipboard --owner a", "['clipboard get','clipboard set']");
     check_suggestions("x", "none");
 }
 
