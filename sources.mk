@@ -214,11 +214,11 @@ INPUT_PORTABLE = \
 	service/desktop/window_choice.c
 
 INPUT_WINDOWS = \
+	service/desktop/clipboard_text.c \
 	service/desktop/foreground.c \
 	service/desktop/injector.c \
 	service/desktop/input.c \
 	service/desktop/keyboard.c \
-	service/desktop/clipboard.c \
 	service/desktop/monitors.c \
 	service/desktop/session.c \
 	service/desktop/system.c

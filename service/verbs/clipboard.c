@@ -1,8 +1,7 @@
 /* clipboard get and clipboard set. */
-#include "service/desktop/clipboard.h"
-
 #include "common/base/text.h"
 #include "service/acting/action.h"
+#include "service/desktop/clipboard_text.h"
 #include "service/worker/handler.h"
 
 static const struct {

@@ -1,4 +1,4 @@
-#include "service/desktop/clipboard.h"
+#include "service/desktop/clipboard_text.h"
 
 #include "common/win/clock.h"
 #include "common/win/wide.h"
