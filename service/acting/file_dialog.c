@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
+#include "service/acting/aim.h"
 #include "service/elements/win32/win32_link.h"
 
 #include <commctrl.h>
@@ -118,6 +119,8 @@ static bool type_path(struct call *call, const struct file_dialog *dialog, const
     free(wide);
     if (!link_close(&link))
         return false;
+    /* A dialog that has only just opened may yet put its own name back. */
+    aim_settle(dialog->window);
     const char *name = file_dialog_name(call, dialog);
     if (!name)
         return false;

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    SEEK_INTERVAL_MS = 50
+    SEEK_INTERVAL_MS = 50,
+    SEEK_INTERVAL_EACH_MS = 20
 };
 
 static struct marked_window mark(HWND window)
@@ -107,16 +108,27 @@ bool target_may_yet_come(const struct request *request, enum error_code code)
            !request->cancelled;
 }
 
+/* Each look lists the session's processes on the broker's one thread, so many waits take turns at it. */
+static int seek_interval(const struct broker *broker)
+{
+    int interval = SEEK_INTERVAL_MS;
+    for (const struct request *other = broker->requests; other; other = other->next)
+        interval += other->next_seek ? SEEK_INTERVAL_EACH_MS : 0;
+    return interval;
+}
+
 bool target_seek_later(struct request *request, int64_t now)
 {
     int64_t until = request->started + verb_duration(request->verb, request->args);
     if (now >= until)
         return false;
+    if (!request->has_sought)
+        request_trace(request, "waits for its application");
     request_leave_worker(request);
     request->state = REQUEST_STARTED;
     request->targeted = false;
     request->has_sought = true;
-    request->next_seek = clock_earlier(until, now + SEEK_INTERVAL_MS);
+    request->next_seek = clock_earlier(until, now + seek_interval(request->broker));
     return true;
 }
 
