@@ -44,6 +44,7 @@ CLIENT_PORTABLE = \
 	client/cli/command_line.c \
 	client/cli/result_schema.c \
 	client/cli/schema.c \
+	client/cli/suggestions.c \
 	client/mcp/mcp_protocol.c \
 	client/transport/nesting.c
 
@@ -86,6 +87,7 @@ BROKER_WINDOWS = \
 	service/broker/cancel.c \
 	service/broker/channel.c \
 	service/broker/client_check.c \
+	service/broker/clipboard_marks.c \
 	service/broker/connection.c \
 	service/broker/conversation.c \
 	service/broker/dispatch.c \
@@ -108,7 +110,7 @@ BROKER_WINDOWS = \
 	service/broker/trace_lines.c \
 	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
-	service/broker/used_windows.c \
+	service/broker/owner_memory.c \
 	service/broker/listing_verbs.c \
 	service/broker/worker_process.c \
 	service/broker/worker_start.c \
@@ -124,6 +126,7 @@ WORKER_WINDOWS = \
 	service/acting/cells.c \
 	service/acting/delivery.c \
 	service/acting/dialogs.c \
+	service/acting/file_dialog.c \
 	service/acting/filling.c \
 	service/acting/focus.c \
 	service/acting/menus.c \
@@ -144,11 +147,14 @@ WORKER_WINDOWS = \
 	service/finding/table.c \
 	service/helper/helper_methods.c \
 	service/verbs/controls.c \
+	service/verbs/choosing.c \
+	service/verbs/clipboard.c \
 	service/verbs/gestures.c \
 	service/verbs/inspecting.c \
 	service/verbs/diagnosing.c \
 	service/verbs/mouse.c \
 	service/verbs/picking.c \
+	service/verbs/placing.c \
 	service/verbs/programs.c \
 	service/verbs/reading.c \
 	service/verbs/scrolling.c \
@@ -174,6 +180,7 @@ WORKER_WINDOWS = \
 
 ELEMENTS_PORTABLE = \
 	service/elements/text_span.c \
+	service/finding/scan_pace.c \
 	service/views/csv.c \
 	service/elements/select/slug.c \
 	service/views/diff.c
@@ -237,10 +244,12 @@ INPUT_PORTABLE = \
 	service/desktop/window_choice.c
 
 INPUT_WINDOWS = \
+	service/desktop/clipboard_text.c \
 	service/desktop/foreground.c \
 	service/desktop/injector.c \
 	service/desktop/input.c \
 	service/desktop/keyboard.c \
+	service/desktop/monitors.c \
 	service/desktop/session.c \
 	service/desktop/system.c
 

@@ -1,5 +1,6 @@
 #include "client/cli/command_line.h"
 
+#include "client/cli/suggestions.h"
 #include "common/base/text.h"
 #include "common/verbs/list.h"
 
@@ -105,26 +106,6 @@ static bool take_option(struct parser *parser, const char *word)
     return store(parser, option, *parser->words++);
 }
 
-static size_t shared_start(const char *a, const char *b)
-{
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
-
-static bool fail_unknown_verb(const char *name, struct error *error)
-{
-    const struct verb *closest = all_verbs[0];
-    for (size_t i = 1; i < VERB_COUNT; i++)
-        if (shared_start(name, all_verbs[i]->name) > shared_start(name, closest->name))
-            closest = all_verbs[i];
-    error_set(error, ERR_INVALID_ARGUMENTS, "There is no command '%s'.", name);
-    if (shared_start(name, closest->name) >= 2)
-        return error_hint(error, "Did you mean '%s'? 'winapp-ui --help' lists them all.", closest->name);
-    return error_hint(error, "'winapp-ui --help' lists them all.");
-}
-
 static bool take_verb(struct parser *parser)
 {
     struct command *command = parser->command;
@@ -134,22 +115,26 @@ static bool take_verb(struct parser *parser)
         command->purpose = PURPOSE_HELP;
         parser->words++;
     }
-    bool grouped = parser->words < parser->end && text_equal(*parser->words, "broker");
-    parser->words += grouped;
+    const char *group = NULL;
+    if (parser->words < parser->end && verb_is_group(*parser->words))
+        group = *parser->words++;
     if (parser->words < parser->end && purpose_of(*parser->words)) {
         command->purpose = purpose_of(*parser->words);
         return true;
     }
+    if (group && command->purpose != PURPOSE_HELP && (parser->words == parser->end || is_option(*parser->words)))
+        return suggestions_fail_unknown_verb(group, parser->error);
     if (parser->words == parser->end) {
         if (command->purpose == PURPOSE_HELP)
             return true;
         error_set(parser->error, ERR_INVALID_ARGUMENTS, "A command is required.");
         return error_hint(parser->error, "'winapp-ui --help' lists them all.");
     }
-    char *name = text_format("%s%s", grouped ? "broker " : "", *parser->words++);
+    char *name = group ? text_format("%s %s", group, *parser->words) : text_copy(*parser->words);
+    parser->words++;
     command->verb = verb_find(name);
     if (!command->verb)
-        fail_unknown_verb(name, parser->error);
+        suggestions_fail_unknown_verb(name, parser->error);
     free(name);
     return command->verb != NULL;
 }

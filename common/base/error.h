@@ -41,6 +41,9 @@
     X(INJECTION_UNSUPPORTED, "injection_unsupported")                                                                  \
     X(LAUNCH_FAILED, "launch_failed")                                                                                  \
     X(CLOSE_BLOCKED, "close_blocked")                                                                                  \
+    X(NO_FILE_DIALOG, "no_file_dialog")                                                                                \
+    X(FILE_NOT_ACCEPTED, "file_not_accepted")                                                                          \
+    X(CLIPBOARD_UNAVAILABLE, "clipboard_unavailable")                                                                  \
     X(CAPTURE_UNAVAILABLE, "capture_unavailable")                                                                      \
     X(ENCODER_UNAVAILABLE, "encoder_unavailable")                                                                      \
     X(OUTPUT_EXISTS, "output_exists")                                                                                  \
@@ -71,12 +74,17 @@ enum error_code {
 #undef X
 };
 
+enum {
+    ERROR_MAX_SUGGESTIONS = 2
+};
+
 struct error {
     enum error_code code;
     unsigned long native; /* a Win32 error or an HRESULT, where there is one */
     char message[2048];
     char hint[320];
     char selector[320];
+    const char *suggestions[ERROR_MAX_SUGGESTIONS]; /* names from the table of verbs, for an unknown one */
 };
 
 /* All three return false. error_set() starts the record afresh; the other two add to it. */

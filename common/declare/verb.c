@@ -8,7 +8,7 @@
 
 static const struct option app_options[] = {
     {"app", OPTION_TEXT, COMMON(app), .alias = 'a', .help = "Process name, executable path, window title or PID"},
-    {"window", OPTION_HANDLE, COMMON(window), .alias = 'w', .help = "Window handle; beats --app"},
+    {"window", OPTION_HANDLE, COMMON(window), .alias = 'w', .help = "Window handle, last or opened; beats --app"},
     {"provider", OPTION_WORD, COMMON(provider), .words = "uia|win32", .traits = OPTION_NO_MCP,
      .help = "How elements are read; uia wherever the system has it"},
 };
@@ -45,6 +45,15 @@ static const struct option output_options[] = {
 };
 
 static const char *const mode_names[] = {"None", "Observe", "TurnShared", "DesktopExclusive"};
+
+const char *verb_dashed_name(const struct verb *verb, char name[KEY_SIZE])
+{
+    size_t length = 0;
+    for (; verb->name[length] && length < KEY_SIZE - 1; length++)
+        name[length] = (char)(verb->name[length] == ' ' ? '-' : verb->name[length]);
+    name[length] = '\0';
+    return name;
+}
 
 const struct option *verb_option(const struct verb *verb, size_t index)
 {
@@ -94,6 +103,16 @@ const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_
             return value;
     }
     return NULL;
+}
+
+bool verb_needs_target(const struct verb *verb, const cJSON *args)
+{
+    return (verb->traits & VERB_APP) && !verb_given(verb, args, OPTION_NO_TARGET);
+}
+
+bool verb_awaits_target(const struct verb *verb, const cJSON *args)
+{
+    return (verb->traits & VERB_AWAITS_TARGET) && !verb_given(verb, args, OPTION_TARGET_PRESENT);
 }
 
 bool verb_changes_a_window(const struct verb *verb)

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "common/verbs/batching.h"
+#include "common/verbs/choosing.h"
+#include "common/verbs/clipboard.h"
 #include "common/verbs/controls.h"
 #include "common/verbs/diagnosing.h"
 #include "common/verbs/gestures.h"
@@ -10,6 +12,7 @@
 #include "common/verbs/mouse.h"
 #include "common/verbs/operator.h"
 #include "common/verbs/picking.h"
+#include "common/verbs/placing.h"
 #include "common/verbs/programs.h"
 #include "common/verbs/reading.h"
 #include "common/verbs/record.h"
@@ -50,6 +53,10 @@
     WORKER(record)                                                                                                     \
     WORKER(launch)                                                                                                     \
     WORKER(close)                                                                                                      \
+    WORKER(set_window)                                                                                                 \
+    WORKER(choose_file)                                                                                                \
+    WORKER(clipboard_get)                                                                                              \
+    WORKER(clipboard_set)                                                                                              \
     WORKER(snapshot)                                                                                                   \
     WORKER(act)                                                                                                        \
     BROKER(hold)                                                                                                       \
@@ -88,8 +95,11 @@ enum verb_place {
 
 extern const struct verb *const all_verbs[VERB_COUNT];
 
-/* By name or alias. NULL if there is none. */
+/* By name, dashed name or alias. NULL if there is none. */
 const struct verb *verb_find(const char *name);
+
+/* Whether this is the first word of some verbs' names, as "broker" is. */
+bool verb_is_group(const char *word);
 
 /* For a table of handlers made from VERB_LIST. Both take only a verb of the list. */
 enum verb_index verb_index(const struct verb *verb);

@@ -33,6 +33,8 @@ SHAPE(coordination, "coordination", COORDINATION_FIELDS);
     FIELD(INTEGER, y, ALWAYS)
 SHAPE(shown_point, "point", POINT_FIELDS);
 
+#define WINDOW_STATES "normal|minimized|maximized"
+
 #define DPI_FIELDS(FIELD) \
     FIELD(INTEGER, window_dpi, ALWAYS) \
     FIELD(REAL, scale, ALWAYS) \
@@ -141,6 +143,7 @@ SHAPE(failure, NULL, FAILURE_FIELDS);
     FIELD(TEXT, message, ALWAYS) \
     FIELD(TEXT, selector, MAYBE) \
     FIELD(TEXT, recovery_hint, MAYBE) \
+    FIELD(TEXTS, suggestions, MAYBE) \
     FIELD(INLINE(failure), failure, MAYBE) \
     FIELD(INLINE(turn_report), turn, MAYBE)
 SHAPE(shown_error, "error", ERROR_FIELDS);

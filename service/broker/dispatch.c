@@ -3,11 +3,13 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "common/win/clock.h"
+#include "service/broker/clipboard_marks.h"
 #include "service/broker/finish.h"
 #include "service/broker/held_input.h"
 #include "service/broker/ledger.h"
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
+#include "service/broker/request_target.h"
 
 #include <stdlib.h>
 
@@ -58,7 +60,7 @@ static void send_to_worker(struct request *request, int64_t now)
     json_set_text(params, "output", json_text(request->params, "output"));
     json_set(params, "target", target_to_json(&request->target));
     json_set_integer(params, "generation", request->worker->generation);
-    json_set_integer(params, "elapsedMs", request->attempts ? now - request->started : 0);
+    json_set_integer(params, "elapsedMs", request->attempts || request->has_sought ? now - request->started : 0);
     json_set_integer(params, "timeoutMs", clock_earlier(request->deadline - now, INT64_C(1) << 40));
     if (request->owner) {
         char key[17];
@@ -69,6 +71,8 @@ static void send_to_worker(struct request *request, int64_t now)
         json_set_flag(params, "wasHung", true);
     if (stalling_windows_has(&broker->stalling_windows, STALL_MODAL_CALL, &request->target))
         json_set_flag(params, "inModalCall", true);
+    if (clipboard_marks_begin(request))
+        json_set_flag(params, "clipboardChanged", true);
 
     request->state = REQUEST_DISPATCHED;
     request->attempts++;
@@ -239,6 +243,13 @@ static void take_reply(struct request *request, cJSON *reply)
     }
     if (stuck || retire)
         pool_condemn(request->worker, "deadline");
+    /* A splash screen or a launcher has gone, and what follows it may be another process. */
+    if (target_may_yet_come(request, code)) {
+        if (target_seek_later(request, clock_now())) {
+            cJSON_Delete(reply);
+            return;
+        }
+    }
     finish_request(request, reply);
 }
 

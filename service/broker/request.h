@@ -50,6 +50,8 @@ struct request {
 
     struct target target;
     bool targeted;
+    bool has_sought;   /* it has waited for its application to come */
+    int64_t next_seek; /* 0 unless it is waiting for that now */
 
     struct pool_worker *worker;
     int64_t call_id, deadline, grace_ends;
@@ -57,6 +59,9 @@ struct request {
     bool stuck;          /* the application kept it past its deadline */
     bool committed;      /* the worker has begun to change the application */
     cJSON *parked_reply; /* waits for its worker to be gone */
+
+    DWORD clipboard_before; /* the sequence number when it was dispatched */
+    bool tells_of_clipboard;
 
     char *last_shown; /* a watcher's last status */
     int64_t last_sequence, lines_lost;

@@ -1,6 +1,7 @@
 #include "service/finding/lookup.h"
 
 #include "common/base/text.h"
+#include "common/win/clock.h"
 #include "service/acting/dialogs.h"
 #include "service/elements/describe.h"
 #include "service/elements/select/labels.h"
@@ -116,6 +117,9 @@ static struct element *resolve(struct call *call, struct lookup *lookup, struct 
     bool searched = search_run(call, scope, search);
     if (searched)
         searched = search_hits(call, search, search->selection.best, &hits);
+    /* A row may bear whole what a control bears in part. */
+    if (search->skips_insides && search->deferred.count && search->selection.best < RANK_NAME)
+        hits.count = 0;
     bool is_sole = hits.count == 1 && search->selection.best >= RANK_ID && !walk_missed_some(search->cut);
     if (searched)
         element = choose(call, lookup, &hits);
@@ -194,8 +198,10 @@ static struct element *look_up(struct call *call, struct lookup *lookup)
     if (!call->filters.row)
         return find_named(call, lookup, &found) ? make_ready(call, found) : NULL;
     struct element *table = make_ready(call, find_table(call, lookup));
+    int64_t began = clock_now();
     if (table)
         found = named_cell_find(call, table, purpose);
+    call->scan_ms = some(clock_now() - began);
     if (!found && !*call->error.selector)
         error_selector(&call->error, call->filters.row);
     return found;
@@ -225,6 +231,11 @@ struct element *lookup_shown(struct call *call, const char *selector, struct loo
     struct lookup lookup = {.search.selection.query = filtered_query(call, selector, purpose),
                             .take_first = wish.any,
                             .shown_only = !wish.hidden_too};
+    lookup.search.skips_insides = wish.skips_insides;
+    if (wish.skips_insides && call->filters.row) {
+        error_set(&call->error, ERR_SEARCH_INCOMPLETE, "The rows were not read this time.");
+        return NULL;
+    }
     /* Rows that are out of view do not keep a control, such as a progress label, from being gone. */
     if (wish.expects_gone && !text_blank(selector)) {
         struct sighting last = slug_recognize(selector) ? sightings_of_slug(selector) : sightings_of_name(selector);

@@ -19,6 +19,7 @@ struct element *lookup_first(struct call *call, const char *selector);
 struct lookup_wish {
     bool any; /* several matches are as good as one */
     bool expects_gone, hidden_too;
+    bool skips_insides; /* as in a search */
 };
 
 /* For a wait, to which a hidden element is absent. */

@@ -236,6 +236,19 @@ static bool search_rows_out_of_view(struct call *call, const struct element *sco
     return true;
 }
 
+static bool search_insides(struct call *call, const struct element *scope, struct search *search)
+{
+    int64_t began = clock_now();
+    bool searched = search_deferred(call, search);
+    if (searched)
+        searched = search_captions(call, search);
+    if (searched && !search->controls_only)
+        searched = search_rows_out_of_view(call, scope, search);
+    if (search->deferred.count)
+        call->scan_ms = some(call->scan_ms.value + clock_now() - began);
+    return searched;
+}
+
 bool search_run(struct call *call, struct element *scope, struct search *search)
 {
     bool raw = call->filters.raw;
@@ -245,11 +258,11 @@ bool search_run(struct call *call, struct element *scope, struct search *search)
         return false;
     if (settled(call, search))
         return true;
-    if (!search_deferred(call, search))
-        return false;
-    if (!search_captions(call, search))
-        return false;
-    if (!search->controls_only && !search_rows_out_of_view(call, scope, search))
+    if (search->skips_insides && search->deferred.count) {
+        search->cut = max(search->cut, WALK_CUT_TIME);
+        return true;
+    }
+    if (!search_insides(call, scope, search))
         return false;
     if (search->selection.count || raw || !call->provider->ops->has_raw_view || walk_missed_some(search->controls_cut))
         return true;

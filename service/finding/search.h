@@ -9,6 +9,7 @@ struct search {
     struct selection selection;
     bool exhaustive;    /* every match is wanted, and not only the best */
     bool controls_only; /* the selector is known to name no row */
+    bool skips_insides; /* of grids, long lists and documents, which leaves a miss in doubt */
 
     enum walk_cut cut;          /* of all that was read */
     enum walk_cut controls_cut; /* of what lies outside grids, long lists and documents */

@@ -1,5 +1,6 @@
 /* wait-for. Between its looks it is parked, and holds no thread. */
 #include "common/base/text.h"
+#include "common/declare/arguments.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 #include "service/desktop/window_events.h"
@@ -7,6 +8,7 @@
 #include "service/elements/uia/uia.h"
 #include "service/finding/lookup.h"
 #include "service/finding/reader.h"
+#include "service/finding/scan_pace.h"
 #include "service/views/shown_element.h"
 #include "service/worker/handler.h"
 
@@ -14,7 +16,8 @@
 
 enum {
     SAFETY_POLL_MS = 250,
-    SHORTEST_GAP_MS = 10
+    SHORTEST_GAP_MS = 10,
+    TIMER_SLACK_MS = 20
 };
 
 enum verdict {
@@ -28,6 +31,8 @@ struct alarms {
     struct window_watch *window_watch;
     struct provider *uia; /* its own, since the call's reader serves others while it is parked */
     void *element_watch;
+    int64_t poll_at; /* a look before this was brought on by an event */
+    struct scan_pace pace;
 };
 
 static bool read_compared_text(struct call *call, const char *property, char **text)
@@ -55,7 +60,7 @@ static enum verdict judge_failure(const struct error *error, bool gone)
     return error->code == ERR_STALE_ELEMENT || is_hindrance(error->code) ? VERDICT_NOT_YET : VERDICT_FAILED;
 }
 
-static enum verdict look(struct call *call, const struct wait_for_args *args)
+static enum verdict look(struct call *call, const struct wait_for_args *args, bool scans)
 {
     if (call_cancelled(call))
         return VERDICT_FAILED;
@@ -63,9 +68,13 @@ static enum verdict look(struct call *call, const struct wait_for_args *args)
     /* Under --app the window may come late, or make way for another. */
     if (call->state && !target_renew(&args->common, false, &call->target, &call->error))
         return args->gone ? VERDICT_MET : VERDICT_FAILED;
+    if (!arguments_name_element(&args->common))
+        return IsWindowVisible(call->target.window) ? VERDICT_MET : VERDICT_NOT_YET;
 
-    struct lookup_wish wish = {
-        .any = args->gone || !args->value, .expects_gone = args->gone, .hidden_too = args->property != NULL};
+    struct lookup_wish wish = {.any = args->gone || !args->value,
+                               .expects_gone = args->gone,
+                               .hidden_too = args->property != NULL,
+                               .skips_insides = !scans};
     call->element = lookup_shown(call, args->common.selector, wish);
     if (!call->element)
         return judge_failure(&call->error, args->gone);
@@ -115,26 +124,43 @@ static void clear_alarms(const struct alarms *alarms)
     window_events_unwatch(alarms->window_watch);
 }
 
+static void park(struct call *call, int64_t looked, int64_t until)
+{
+    int64_t now = clock_now();
+    /* The rest keeps an application that raises events without pause from being read without pause. */
+    int64_t rested = call->state ? now + max(SHORTEST_GAP_MS, now - looked - call->scan_ms.value) : now;
+    if (!call->state)
+        call->state = set_alarms(call);
+    struct alarms *alarms = call->state;
+    call->parking = (struct parking){min(until, rested), min(until, rested + SAFETY_POLL_MS)};
+    alarms->poll_at = call->parking.until - TIMER_SLACK_MS;
+    if (call->scan_ms.present)
+        scan_pace_note(&alarms->pace, now, call->scan_ms.value);
+}
+
 bool handle_wait_for(struct call *call, const struct wait_for_args *args, struct wait_for_result *result)
 {
     int64_t looked = clock_now(), until = call->envelope.began + args->timeout;
-    enum verdict verdict = look(call, args);
+    struct alarms *alarms = call->state;
+    if (alarms)
+        alarms->pace.saw_event |= looked < alarms->poll_at;
+    call->scan_ms = (struct some){0};
+    enum verdict verdict = look(call, args, !alarms || looked >= until || scan_pace_is_due(&alarms->pace, looked));
     int64_t now = clock_now();
-    if (verdict == VERDICT_NOT_YET && now < until) {
-        /* The rest keeps an application that raises events without pause from being read without pause. */
-        int64_t rested = call->state ? now + max(SHORTEST_GAP_MS, now - looked) : now;
-        if (!call->state)
-            call->state = set_alarms(call);
-        call->parking = (struct parking){min(until, rested), min(until, rested + SAFETY_POLL_MS)};
+    /* The last word needs a whole look. */
+    if (verdict == VERDICT_NOT_YET && (now < until || (alarms && looked < until && !call->scan_ms.present))) {
+        park(call, looked, until);
         return true;
     }
     if (call->state)
         clear_alarms(call->state);
 
-    result->found = verdict == VERDICT_MET && call->element;
+    result->found = verdict == VERDICT_MET && !args->gone;
     result->waited_ms = now - call->envelope.began;
     result->timed_out = verdict != VERDICT_MET;
     if (result->found)
+        result->hwnd = some(HandleToULong(call->target.window));
+    if (result->found && call->element)
         result->element = shown_element_new(&call->arena, call->element);
     if (result->timed_out && is_hindrance(call->error.code))
         result->last_error = &call->error;
@@ -144,7 +170,8 @@ bool handle_wait_for(struct call *call, const struct wait_for_args *args, struct
 
 static void show_timeout(const struct wait_for_args *args, const struct error *hindrance, struct lines *out)
 {
-    const char *subject = args->common.selector ? lines_safe(out, args->common.selector) : "the element";
+    const char *unnamed = arguments_name_element(&args->common) ? "the element" : "the window";
+    const char *subject = args->common.selector ? lines_safe(out, args->common.selector) : unnamed;
     const char *state = "not found";
     if (args->gone)
         state = hindrance ? "not known to be gone" : "still present";
@@ -158,6 +185,8 @@ void show_wait_for(const struct wait_for_args *args, const struct wait_for_resul
         show_timeout(args, result->last_error, out);
     else if (!result->found)
         lines_note(out, "Element disappeared after %lldms", result->waited_ms);
+    else if (!result->element)
+        lines_note(out, "Window HWND %lld found after %lldms", result->hwnd.value, result->waited_ms);
     else if (args->value)
         lines_note(out, "Element found with %s=\"%s\" after %lldms",
                    args->property ? lines_safe(out, args->property) : "value", lines_safe(out, args->value),

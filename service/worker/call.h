@@ -22,6 +22,7 @@ struct envelope {
     int64_t began;        /* by clock_now(); an earlier worker may have had the command first */
     enum verb_mode needed_mode, granted_mode;
     bool was_hung, in_modal_call;
+    bool clipboard_changed; /* the owner is to be told that it is no longer what the owner left there */
     bool wants_text, wants_json;
 };
 
@@ -84,6 +85,7 @@ struct call {
     struct provider *provider;
     struct element_list kept, roots;
     size_t fetched;
+    struct some scan_ms; /* spent inside grids, long lists and documents, if any was entered */
 };
 
 /* Adds to the result's `warnings`, once. The text output shows them on standard error. */

@@ -1,7 +1,9 @@
 // What reading costs beside long grids, counted by the application, and the brief view with its diffs.
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { describe, test } from 'node:test';
-import { cli } from '../node/support.js';
+import { promisify } from 'node:util';
+import { brokerStatus, cli, client, until } from '../node/support.js';
 import { suiteApp, testApp } from './support.js';
 
 const text = (app, ...words) => cli(...words.map(String), '-w', String(app.window), '--owner', 'test').stdout.replaceAll('\r', '');
@@ -39,8 +41,16 @@ for (const [toolkit, manyRows] of [['wpf', 100000], ['forms', 10000]]) {
     test('a wait does not read the rows at each look', async () => {
       const controls = await elementsFor(many, () => many.do('get-value', 'Customer'));
       const miss = await elementsFor(many, () => many.try('get-value', 'Nowhere'));
-      const wait = await elementsFor(many, () => many.try('wait-for', 'Nowhere', '-t', 4000));
-      assert.ok(wait <= 20 * 2 * controls + 6 * miss, `${wait} elements, where a miss takes ${miss} and the controls ${controls}`);
+      const wait = await elementsFor(many, () => many.try('wait-for', 'Nowhere', '-t', 5000));
+      const looks = 22; // one in 250 ms
+      assert.ok(wait <= looks * controls + looks / 2 * (miss - controls), `${wait} elements, where a miss takes ${miss} and the controls ${controls}`);
+    });
+
+    test('a wait still sees a row change', async () => {
+      const waited = promisify(execFile)(...client('wait-for', '--row', '2', '--column', 'Part', '--value', 'renamed', '-t', '60000', '-w', String(few.window)));
+      await until(() => brokerStatus().workers.some(({ calls }) => calls > 0) || waited.child.exitCode !== null);
+      await few.ask('$parts.Rows[1].Part = "renamed"');
+      await waited;
     });
 
     test('the brief view does not grow with the rows, and is a fraction of the tree', async () => {
