@@ -34,6 +34,7 @@ static cJSON *schema_of_value(const struct option *option, bool for_model)
         json_set(schema, "enum", shape_words(option->words));
     if (option->type == OPTION_LIST)
         json_set_text(json_set(schema, "items", cJSON_CreateObject()), "type", "string");
+    json_set_text(schema, "description", for_model && option->short_help ? option->short_help : option->help);
     if (for_model)
         return schema;
     if (option->type == OPTION_INTEGER || option->type == OPTION_REAL) {
@@ -42,7 +43,6 @@ static cJSON *schema_of_value(const struct option *option, bool for_model)
     }
     if (option->fallback)
         json_set(schema, "default", argument_from_text(option, option->fallback, &unused));
-    json_set_text(schema, "description", option->help);
     return schema;
 }
 
@@ -54,7 +54,7 @@ cJSON *schema_of_arguments(const struct verb *verb, bool for_model)
     cJSON *properties = json_set(schema, "properties", cJSON_CreateObject());
     const struct option *option;
     for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++) {
-        if (for_model && (option->traits & OPTION_NO_MCP))
+        if (for_model && !verb_lists_option(verb, option))
             continue;
         json_set(properties, option_key(option, key), schema_of_value(option, for_model));
         if (!(option->traits & OPTION_REQUIRED))

@@ -31,7 +31,7 @@
 
 /* The options that code outside a verb's own files reads. A verb that takes one lists it as SHARED(member). */
 #define SHARED_ROW_selector {"selector", OPTION_TEXT, COMMON(selector), .traits = OPTION_POSITIONAL, \
-                             .help = "Slug, AutomationId, name or label"}
+                             .help = "Slug, AutomationId, name or label", .short_help = "From inspect"}
 #define SHARED_ROW_target {"target", OPTION_TEXT, COMMON(selector), .help = "Focus this element first"}
 #define SHARED_ROW_on {"on", OPTION_TEXT, COMMON(selector), .help = "Use this element's context menu"}
 #define SHARED_ROW_at {"at", OPTION_TEXT, COMMON(at), .help = "Screen point x,y in place of a selector"}
@@ -40,7 +40,7 @@
                              .help = "Points count from the corner of the window's screenshot"}
 #define SHARED_ROW_action {"action", OPTION_WORD, COMMON(action), .help = "Do exactly this", \
                            .words = "invoke|select|toggle|toggle-on|toggle-off|expand|collapse"}
-#define SHARED_ROW_background {"background", OPTION_FLAG, COMMON(background), \
+#define SHARED_ROW_background {"background", OPTION_FLAG, COMMON(background), .traits = OPTION_NO_MCP, \
                                .help = "Leave the foreground and the focus alone"}
 #define SHARED_ROW_raw {"raw", OPTION_FLAG, COMMON(raw), .traits = OPTION_NO_MCP | OPTION_OTHER_VIEW, \
                         .help = "Also the elements outside the control view"}
@@ -48,7 +48,7 @@
                           .traits = OPTION_READS_STDIN | OPTION_NO_MCP}
 #define SHARED_ROW_app_filter {"app", OPTION_TEXT, COMMON(app), .alias = 'a', \
                                .help = "Only this process name, executable path, window title or PID"}
-#define SHARED_ROW_yielding_owner {"owner", OPTION_TEXT, COMMON(owner), \
+#define SHARED_ROW_yielding_owner {"owner", OPTION_TEXT, COMMON(owner), .traits = OPTION_NO_MCP, \
                                    .help = "Whose turn; else WINAPP_UI_OWNER_ID, else the parent process"}
 #define SHARED_ROW_steps_owner {"owner", OPTION_TEXT, COMMON(owner), .help = "The owner of each step that names none"}
 

@@ -7,26 +7,32 @@
 #include <limits.h>
 
 static const struct option app_options[] = {
-    {"app", OPTION_TEXT, COMMON(app), .alias = 'a', .help = "Process name, executable path, window title or PID"},
-    {"window", OPTION_HANDLE, COMMON(window), .alias = 'w', .help = "Window handle, last or opened; beats --app"},
+    {"app", OPTION_TEXT, COMMON(app), .alias = 'a', .help = "Process name, executable path, window title or PID",
+     .short_help = "Name, title or PID"},
+    {"window", OPTION_HANDLE, COMMON(window), .alias = 'w', .help = "Window handle, last or opened; beats --app",
+     .short_help = "HWND, last or opened"},
     {"provider", OPTION_WORD, COMMON(provider), .words = "uia|win32", .traits = OPTION_NO_MCP,
      .help = "How elements are read; uia wherever the system has it"},
 };
 
 static const struct option filter_options[] = {
-    {"root", OPTION_TEXT, COMMON(root), .help = "Look only below this element"},
-    {"type", OPTION_TEXT, COMMON(type), .help = "Only this control type, such as Button"},
+    {"root", OPTION_TEXT, COMMON(root), .listed_with = VERB_LISTS_FILTERS, .help = "Look only below this element"},
+    {"type", OPTION_TEXT, COMMON(type), .listed_with = VERB_LISTS_FILTERS,
+     .help = "Only this control type, such as Button"},
     {"class-name", OPTION_TEXT, COMMON(class_name), .traits = OPTION_NO_MCP, .help = "Only this class name"},
-    {"row", OPTION_TEXT, COMMON(row), .help = "A row of that grid or list: its number from 1, or COLUMN=VALUE"},
-    {"column", OPTION_TEXT, COMMON(column), .help = "That row's cell in this column, by name or number"},
+    {"row", OPTION_TEXT, COMMON(row), .listed_with = VERB_LISTS_CELLS, .short_help = "Grid row: N or COLUMN=VALUE",
+     .help = "A row of that grid or list: its number from 1, or COLUMN=VALUE"},
+    {"column", OPTION_TEXT, COMMON(column), .listed_with = VERB_LISTS_CELLS, .short_help = "That row's cell",
+     .help = "That row's cell in this column, by name or number"},
 };
 
 static const struct option mutation_options[] = {
-    {"diff", OPTION_FLAG, COMMON(diff), .help = "Also report what changed in the window"},
+    {"diff", OPTION_FLAG, COMMON(diff), .listed_with = VERB_LISTS_DIFF, .short_help = "Report what changed",
+     .help = "Also report what changed in the window"},
 };
 
 static const struct option turn_options[] = {
-    {"owner", OPTION_TEXT, COMMON(owner),
+    {"owner", OPTION_TEXT, COMMON(owner), .traits = OPTION_NO_MCP,
      .help = "Who takes the turn; else WINAPP_UI_OWNER_ID, else the parent process"},
     {"if-uninterrupted", OPTION_FLAG, COMMON(if_uninterrupted), .traits = OPTION_NO_MCP,
      .help = "Fail if another owner used the desktop since this owner's last turn"},
@@ -113,6 +119,11 @@ bool verb_needs_target(const struct verb *verb, const cJSON *args)
 bool verb_awaits_target(const struct verb *verb, const cJSON *args)
 {
     return (verb->traits & VERB_AWAITS_TARGET) && !verb_given(verb, args, OPTION_TARGET_PRESENT);
+}
+
+bool verb_lists_option(const struct verb *verb, const struct option *option)
+{
+    return !(option->traits & OPTION_NO_MCP) && (!option->listed_with || (verb->traits & option->listed_with));
 }
 
 bool verb_changes_a_window(const struct verb *verb)

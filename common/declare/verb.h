@@ -54,6 +54,8 @@ struct option {
     size_t offset, given_offset; /* in the verb's struct of arguments; 0 for the latter if it is not noted */
     bool is_large;
     const char *help;
+    const char *short_help; /* in the MCP tool list, which repeats it for every tool; else `help` */
+    unsigned listed_with;   /* if set, that list has it only for a verb with this trait */
     char alias;
     unsigned traits;
     const char *fallback; /* the default, spelled as on the command line */
@@ -122,9 +124,12 @@ enum verb_trait {
     VERB_STOPS_BROKER = 1 << 16,    /* works across protocol versions, and returns once the broker has gone */
     VERB_RELEASES_INPUT = 1 << 17,  /* lets go of what a lost command left pressed */
     VERB_ACCEPTS_HUNG = 1 << 18,    /* is let through to a window that has stopped responding */
-
-    VERB_AWAITS_TARGET = 1 << 24, /* under --app, waits out its duration for an application that is not there yet */
-    VERB_CLIPBOARD = 1 << 25      /* reads the clipboard, or with VERB_MUTATES replaces it */
+    VERB_AWAITS_TARGET = 1 << 19,   /* under --app, waits out its duration for an application that is not there yet */
+    VERB_CLIPBOARD = 1 << 20,       /* reads the clipboard, or with VERB_MUTATES replaces it */
+    VERB_RARE = 1 << 21,            /* a tool that can be called, but is left out of the MCP tool list */
+    VERB_LISTS_CELLS = 1 << 22,     /* these three put options that many verbs take into its entry in that list */
+    VERB_LISTS_FILTERS = 1 << 23,
+    VERB_LISTS_DIFF = 1 << 24
 };
 
 /* How the client shows a result as text. */
@@ -170,6 +175,9 @@ const cJSON *verb_given(const struct verb *verb, const cJSON *args, enum option_
 
 bool verb_needs_target(const struct verb *verb, const cJSON *args);
 bool verb_awaits_target(const struct verb *verb, const cJSON *args);
+/* Whether the MCP tool list shows it. */
+bool verb_lists_option(const struct verb *verb, const struct option *option);
+
 bool verb_changes_a_window(const struct verb *verb);
 bool verb_has_owner(const struct verb *verb);
 bool verb_is_live(const struct verb *verb, const cJSON *args);

@@ -13,7 +13,8 @@
     FIELD(TEXT, element_id, ALWAYS) \
     FIELD(HANDLE, hwnd, ALWAYS)
 VERB_TYPES(set_value, SET_VALUE_OPTIONS, SET_VALUE_RESULT);
-VERB(set_value, .name = "set-value", .mode = MODE_SHARED, .traits = ON_ELEMENT | MUTATION, .target = TARGET_FILLABLE,
+VERB(set_value, .name = "set-value", .mode = MODE_SHARED,
+     .traits = ON_ELEMENT | MUTATION | VERB_LISTS_CELLS | VERB_LISTS_DIFF, .target = TARGET_FILLABLE,
      .help = "Set a field's text, number, date or choice",
      .example = "set-value \"\" \"Hello\" --type Edit -a notepad --owner agent-1");
 
@@ -26,7 +27,8 @@ VERB(set_value, .name = "set-value", .mode = MODE_SHARED, .traits = ON_ELEMENT |
     FIELD(TEXT, performed_action, ALWAYS) \
     FIELD(TEXT, ancestor_name, UNSENT)
 VERB_TYPES(invoke, INVOKE_OPTIONS, INVOKE_RESULT);
-VERB(invoke, .name = "invoke", .mode = MODE_EXCLUSIVE, .traits = ON_ELEMENT | MUTATION, .target = TARGET_PRESSABLE,
+VERB(invoke, .name = "invoke", .mode = MODE_EXCLUSIVE,
+     .traits = ON_ELEMENT | MUTATION | VERB_LISTS_CELLS | VERB_LISTS_DIFF, .target = TARGET_PRESSABLE,
      .help = "Press, toggle, select or expand an element",
      .example = "invoke OK -a winver --owner agent-1");
 
@@ -34,7 +36,7 @@ VERB(invoke, .name = "invoke", .mode = MODE_EXCLUSIVE, .traits = ON_ELEMENT | MU
     FIELD(TEXT, element_id, MAYBE) \
     FIELD(HANDLE, hwnd, ALWAYS)
 VERB_TYPES(focus, ONLY_SELECTOR, FOCUS_RESULT);
-VERB(focus, .name = "focus", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | VERB_FILTERS | MUTATION,
+VERB(focus, .name = "focus", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | VERB_FILTERS | MUTATION | VERB_RARE,
      .target = TARGET_ELEMENT_IF_NAMED,
      .help = "Bring a window to the front, and give an element the focus",
      .example = "focus -a notepad --owner agent-1");

@@ -73,7 +73,7 @@ static inline bool check_touch(const void *given, struct error *error)
 }
 
 /* clang-format off */
-VERB(touch, .name = "touch", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_VALUES_FIRST,
+VERB(touch, .name = "touch", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_VALUES_FIRST | VERB_RARE,
      .target = TARGET_ELEMENT_IF_NAMED, .check = check_touch,
      .help = "Make a touch gesture",
      .example = "touch --at 300,300 -g swipe --distance 200 -a myapp --owner agent-1");
@@ -128,7 +128,7 @@ static inline bool check_pen(const void *given, struct error *error)
 }
 
 /* clang-format off */
-VERB(pen, .name = "pen", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_VALUES_FIRST,
+VERB(pen, .name = "pen", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_VALUES_FIRST | VERB_RARE,
      .target = TARGET_ELEMENT_IF_NAMED, .check = check_pen,
      .help = "Tap or draw with a pen",
      .example = "pen --path \"100,100 200,150\" -a myapp --owner agent-1");

@@ -90,7 +90,8 @@ static inline bool check_click(const void *given, struct error *error)
 }
 
 /* clang-format off */
-VERB(click, .name = "click", .mode = MODE_EXCLUSIVE, .traits = ON_POINT, .target = TARGET_ELEMENT_IF_NAMED,
+VERB(click, .name = "click", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_LISTS_CELLS | VERB_LISTS_DIFF,
+     .target = TARGET_ELEMENT_IF_NAMED,
      .check = check_click,
      .help = "Click an element or a point with the real mouse",
      .example = "click --type Edit -a notepad --owner agent-1");
@@ -108,7 +109,7 @@ VERB(click, .name = "click", .mode = MODE_EXCLUSIVE, .traits = ON_POINT, .target
     FIELD(INTEGER, dwell_time_ms, ALWAYS) \
     FIELD(HANDLE, hwnd, ALWAYS)
 VERB_TYPES(hover, HOVER_OPTIONS, HOVER_RESULT);
-VERB(hover, .name = "hover", .mode = MODE_EXCLUSIVE, .traits = ON_POINT, .target = TARGET_ELEMENT_IF_NAMED,
+VERB(hover, .name = "hover", .mode = MODE_EXCLUSIVE, .traits = ON_POINT | VERB_RARE, .target = TARGET_ELEMENT_IF_NAMED,
      .check = check_one_aim,
      .help = "Rest the mouse on an element or a point",
      .example = "hover --type Edit -a notepad --dwell-time 100 --owner agent-1");

@@ -88,11 +88,13 @@ static inline bool check_select_text(const void *given, struct error *error)
 }
 
 /* clang-format off */
-VERB(menu, .name = "menu", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | VERB_FILTERS | MUTATION,
+VERB(menu, .name = "menu", .mode = MODE_EXCLUSIVE,
+     .traits = VERB_APP | VERB_FILTERS | MUTATION | VERB_LISTS_CELLS | VERB_LISTS_DIFF,
      .target = TARGET_ELEMENT_IF_NAMED, .check = check_menu,
      .help = "Pick an item from the menu bar, or from an element's context menu",
      .example = "menu \"File > Export > As CSV\" -a myapp --owner agent-1");
-VERB(select, .name = "select", .mode = MODE_EXCLUSIVE, .traits = ON_ELEMENT | MUTATION, .target = TARGET_CONTAINER,
+VERB(select, .name = "select", .mode = MODE_EXCLUSIVE, .traits = ON_ELEMENT | MUTATION | VERB_LISTS_DIFF,
+     .target = TARGET_CONTAINER,
      .check = check_select,
      .help = "Select items of a list, a tree, a grid or tabs",
      .example = "select Places \"Europe > Norway\" -a myapp --owner agent-1");

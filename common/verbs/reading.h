@@ -14,7 +14,8 @@
     FIELD(LIST(shown_element), matches, BULKY) \
     FIELD(OBJECT(truncation), truncated, MAYBE)
 VERB_TYPES(search, SEARCH_OPTIONS, SEARCH_RESULT);
-VERB(search, .name = "search", .alias = "find", .mode = MODE_OBSERVE, .traits = ON_ELEMENT, .target = TARGET_WINDOW,
+VERB(search, .name = "search", .alias = "find", .mode = MODE_OBSERVE, .traits = ON_ELEMENT | VERB_LISTS_FILTERS,
+     .target = TARGET_WINDOW,
      .help = "Find elements by name, label, value or AutomationId",
      .example = "search Save -a notepad --owner agent-1");
 
@@ -26,7 +27,8 @@ VERB(search, .name = "search", .alias = "find", .mode = MODE_OBSERVE, .traits = 
     FIELD(OBJECT(shown_element), element, ALWAYS) \
     FIELD(MAP, properties, ALWAYS)
 VERB_TYPES(get_property, GET_PROPERTY_OPTIONS, GET_PROPERTY_RESULT);
-VERB(get_property, .name = "get-property", .mode = MODE_OBSERVE, .traits = ON_ELEMENT, .target = TARGET_ELEMENT,
+VERB(get_property, .name = "get-property", .mode = MODE_OBSERVE, .traits = ON_ELEMENT | VERB_RARE,
+     .target = TARGET_ELEMENT,
      .help = "Read an element's properties",
      .example = "get-property --type Edit -a notepad -p IsEnabled --owner agent-1");
 
@@ -38,7 +40,8 @@ VERB(get_property, .name = "get-property", .mode = MODE_OBSERVE, .traits = ON_EL
     FIELD(TEXT, text, MAYBE | BULKY) \
     FIELD(FLAG, text_truncated, MAYBE)
 VERB_TYPES(get_value, GET_VALUE_OPTIONS, GET_VALUE_RESULT);
-VERB(get_value, .name = "get-value", .mode = MODE_OBSERVE, .traits = ON_ELEMENT, .target = TARGET_READABLE,
+VERB(get_value, .name = "get-value", .mode = MODE_OBSERVE, .traits = ON_ELEMENT | VERB_LISTS_CELLS,
+     .target = TARGET_READABLE,
      .help = "Read an element's text or state",
      .example = "get-value --type Edit -a notepad --owner agent-1");
 
@@ -46,7 +49,7 @@ VERB(get_value, .name = "get-value", .mode = MODE_OBSERVE, .traits = ON_ELEMENT,
     FIELD(FLAG, has_focus, ALWAYS) \
     FIELD(OBJECT(shown_element), element, MAYBE)
 VERB_TYPES(get_focused, NO_OPTIONS, GET_FOCUSED_RESULT);
-VERB(get_focused, .name = "get-focused", .mode = MODE_OBSERVE, .traits = VERB_APP, .target = TARGET_WINDOW,
+VERB(get_focused, .name = "get-focused", .mode = MODE_OBSERVE, .traits = VERB_APP | VERB_RARE, .target = TARGET_WINDOW,
      .help = "Show the element that has the keyboard focus",
      .example = "get-focused -a notepad --owner agent-1");
 /* clang-format on */

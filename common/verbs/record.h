@@ -50,7 +50,7 @@ static inline bool check_record(const void *given, struct error *error)
 
 /* clang-format off */
 VERB(record, .name = "record", .mode = MODE_SHARED, .target = TARGET_WINDOW, .check = check_record,
-     .traits = ON_PICTURE | VERB_RECORDS | VERB_VALUES_FIRST | VERB_NEVER_REPEATED,
+     .traits = ON_PICTURE | VERB_RECORDS | VERB_VALUES_FIRST | VERB_NEVER_REPEATED | VERB_RARE,
      .help = "Record a window or an element as H.264 video",
      .example = "record -a notepad --duration-sec 1 -o notepad.mp4 --owner agent-1");
 /* clang-format on */

@@ -41,7 +41,7 @@ VERB(scroll, .name = "scroll", .mode = MODE_SHARED, .traits = ON_ELEMENT | MUTAT
     FIELD(TEXT, element_id, ALWAYS) \
     FIELD(HANDLE, hwnd, ALWAYS)
 VERB_TYPES(scroll_into_view, ONLY_SELECTOR, SCROLL_INTO_VIEW_RESULT);
-VERB(scroll_into_view, .name = "scroll-into-view", .mode = MODE_SHARED, .traits = ON_ELEMENT | MUTATION,
+VERB(scroll_into_view, .name = "scroll-into-view", .mode = MODE_SHARED, .traits = ON_ELEMENT | MUTATION | VERB_RARE,
      .target = TARGET_ELEMENT,
      .help = "Scroll until an element is visible",
      .example = "scroll-into-view \"Row 900\" -a myapp --owner agent-1");

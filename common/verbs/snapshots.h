@@ -42,7 +42,7 @@ SHAPE(snapshot_tree, "snapshotTree", SNAPSHOT_TREE_FIELDS);
     FIELD(OBJECT(snapshot_target), target, ALWAYS) \
     FIELD(OBJECT(snapshot_tree), tree, ALWAYS)
 VERB_TYPES(snapshot, NO_OPTIONS, SNAPSHOT_RESULT);
-VERB(snapshot, .name = "snapshot", .mode = MODE_OBSERVE, .traits = VERB_APP | VERB_LEAVES_SNAPSHOT,
+VERB(snapshot, .name = "snapshot", .mode = MODE_OBSERVE, .traits = VERB_APP | VERB_LEAVES_SNAPSHOT | VERB_RARE,
      .target = TARGET_WINDOW,
      .help = "Observe a window, with a one-use token for each element",
      .example = "snapshot -a notepad --owner agent-1");
@@ -71,7 +71,8 @@ static inline bool check_act(const void *given, struct error *error)
 }
 
 /* clang-format off */
-VERB(act, .name = "act", .mode = MODE_EXCLUSIVE, .traits = MUTATION, .target = TARGET_OWN, .check = check_act,
+VERB(act, .name = "act", .mode = MODE_EXCLUSIVE, .traits = MUTATION | VERB_RARE, .target = TARGET_OWN,
+     .check = check_act,
      .help = "Spend a snapshot on one action, only if nothing was replaced",
      .example = "act SNAPSHOT TOKEN set-value \"Hello\" --owner agent-1");
 /* clang-format on */

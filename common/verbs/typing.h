@@ -43,7 +43,7 @@ static inline bool check_send_keys(const void *given, struct error *error)
 }
 
 /* clang-format off */
-VERB(send_keys, .name = "send-keys", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | MUTATION,
+VERB(send_keys, .name = "send-keys", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | MUTATION | VERB_LISTS_DIFF,
      .target = TARGET_ELEMENT_IF_NAMED, .check = check_send_keys,
      .help = "Type text and keys, such as \"ctrl+a hello enter\"",
      .example = "send-keys \"ctrl+a hello enter\" -a notepad --via send-input --owner agent-1");

@@ -105,11 +105,10 @@ bool handle_click(struct call *call, const struct click_args *args, struct click
 
 void show_click(const struct click_args *args, const struct click_result *result, struct lines *out)
 {
-    (void)args;
     const char *times = result->count > 2 ? arena_format(out->arena, " %d times", result->count) : "";
     const char *held = result->modifiers ? arena_format(out->arena, " with %s", result->modifiers) : "";
-    lines_note(out, "✅ %s on %s at (%d, %d)%s%s", result->click_type, result->element_id, result->x, result->y, times,
-               held);
+    lines_note(out, "✅ %s on %s at (%d, %d)%s%s", result->click_type,
+               lines_subject(out, &args->common, result->element_id), result->x, result->y, times, held);
 }
 
 bool handle_hover(struct call *call, const struct hover_args *args, struct hover_result *result)
@@ -132,9 +131,8 @@ bool handle_hover(struct call *call, const struct hover_args *args, struct hover
 
 void show_hover(const struct hover_args *args, const struct hover_result *result, struct lines *out)
 {
-    (void)args;
-    lines_note(out, "✅ Hovered on %s at (%d, %d) — dwelled %dms", result->element_id, result->x, result->y,
-               result->dwell_time_ms);
+    lines_note(out, "✅ Hovered on %s at (%d, %d) — dwelled %dms",
+               lines_subject(out, &args->common, result->element_id), result->x, result->y, result->dwell_time_ms);
 }
 
 static bool resolve_end(struct call *call, const char *text, struct aim *aim)

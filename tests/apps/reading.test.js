@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { describe, test } from 'node:test';
 import { promisify } from 'node:util';
-import { brokerStatus, cli, client, until } from '../node/support.js';
+import { cli, client, until } from '../node/support.js';
 import { suiteApp, testApp } from './support.js';
 
 const text = (app, ...words) => cli(...words.map(String), '-w', String(app.window), '--owner', 'test').stdout.replaceAll('\r', '');
@@ -48,7 +48,8 @@ for (const [toolkit, manyRows] of [['wpf', 100000], ['forms', 10000]]) {
 
     test('a wait still sees a row change', async () => {
       const waited = promisify(execFile)(...client('wait-for', '--row', '2', '--column', 'Part', '--value', 'renamed', '-t', '60000', '-w', String(few.window)));
-      await until(() => brokerStatus().workers.some(({ calls }) => calls > 0) || waited.child.exitCode !== null);
+      await few.cost();
+      await until(async () => (await few.cost()).elements > 0);
       await few.ask('$parts.Rows[1].Part = "renamed"');
       await waited;
     });

@@ -28,6 +28,25 @@ test('the tool list is small and says what each tool may do', async (context) =>
   assert.ok(Buffer.byteLength(JSON.stringify(tools)) < 16000);
   assert.deepEqual([hints.inspect, hints.click], [{ readOnlyHint: true }, { destructiveHint: true }]);
   assert.equal(hints['broker stop'], undefined);
+  const undescribed = ({ properties = {}, items }) => [
+    ...Object.entries(properties).flatMap(([name, inner]) => [...(inner.description ? [] : [name]), ...undescribed(inner)]),
+    ...(items ? undescribed(items) : [])];
+  for (const { name, description, inputSchema } of tools) assert.deepEqual([name, Boolean(description), undescribed(inputSchema)], [name, true, []]);
+});
+
+test('a tool that the list leaves out is named in it, and can be called', async (context) => {
+  const host = await connect(context);
+  const { tools } = await host.listTools();
+  assert.ok(!tools.some(({ name }) => name === 'get-property'));
+  assert.match(tools.find(({ name }) => name === 'batch').description, / get-property\(selector,property\)/);
+  assert.match((await host.call('get-property', { window: form.window, selector: '103', property: 'Value' })).content[0].text, /A-1234/);
+});
+
+test('inspect is brief unless an option of the tree is given', async (context) => {
+  const host = await connect(context);
+  const text = async (options) => (await host.call('inspect', { window: form.window, ...options })).content[0].text;
+  assert.match(await text({}), /^Submit Button$/m);
+  for (const options of [{ depth: 2 }, { interactive: true }, { brief: false }]) assert.match(await text(options), /Button "Submit" \(\d+,\d+ /);
 });
 
 test('results are structured, errors are typed, and a screenshot is an image', async (context) => {
