@@ -92,6 +92,11 @@ test('real requests and results fit the schemas', async (context) => {
     await check('record', { window, durationSec: 1, output: 'checked.mp4' });
     await check('scroll', { window: rows.window, selector: '309', to: 'bottom' });
     await check('scroll-into-view', { window: rows.window, selector: 'Row 50' });
+    await check('inspect', { window: rows.window, brief: true });
+    await check('select', { window: rows.window, selector: '309', paths: ['Row 7'], diff: true });
+    assert.equal((await check('table', { window: rows.window, selector: '309', where: ['Item=Row 7'] })).rows[0].row, 7);
+    await check('select-text', { window, selector: '100', text: 'b' });
+    await check('menu', { window, list: true }, true);
     const { snapshotId, tree } = await check('snapshot', { window });
     await check('act', { snapshot: snapshotId, token: tree.nodes.find(({ name }) => name === 'Submit').token, operation: 'click' });
     await check('close', { window: (await check('launch', { command: ['notepad'] })).hwnd });
