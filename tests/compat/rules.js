@@ -73,7 +73,7 @@ export const rules = {
     peer.out = JSON.parse(JSON.stringify(peer.out).replace(/(Scrollable(?:: |":"))0x([01])/g, (_, key, bit) => key + (+bit ? 'True' : 'False')));
   },
   'window-place'(peer, ours, text) {
-    if (text.startsWith('list-windows') && typeof ours.out === 'string') ours.out = ours.out.replace(/(PID \d+\)) at -?\d+,-?\d+/g, '$1');
+    if (text.includes('list-windows') && typeof ours.out === 'string') ours.out = ours.out.replace(/(PID \d+\)) at -?\d+,-?\d+/g, '$1');
   },
   'program-name'(peer) {
     if (typeof peer.out === 'string') peer.out = peer.out.replaceAll('winapp ui', 'winapp-ui');
