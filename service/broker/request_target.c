@@ -51,7 +51,8 @@ static bool recall_last(const struct owner_memory *memory, HWND *window, struct 
     }
     if (memory->last[0].window)
         return fail_closed(memory->last[0].window, "used", error);
-    error_set(error, ERR_APP_NOT_FOUND, "There is no last window: this owner has not launched or named one.");
+    error_set(error, ERR_APP_NOT_FOUND,
+              "There is no last window: this owner has named none, or its last was not found.");
     return error_hint(error, "Name one with -a or -w HWND first, and give every command the same --owner.");
 }
 
@@ -146,6 +147,14 @@ static void remember_opened(const struct request *request, const cJSON *reply, s
         memory->opened = mark(json_handle(opened, "hwnd"));
 }
 
+/* A script that goes on after such a failure must not reach the window that it used before. */
+static bool missed_its_window(const struct request *request, const cJSON *reply)
+{
+    if (!json_has(reply, "error") || request->targeted || request->options->window.recall)
+        return false;
+    return verb_needs_target(request->verb, request->args) || verb_option_with(request->verb, OPTION_PROGRAM);
+}
+
 void remember_reply_windows(const struct request *request, const cJSON *reply)
 {
     if (!request->owner)
@@ -153,6 +162,8 @@ void remember_reply_windows(const struct request *request, const cJSON *reply)
     struct owner_memory *memory = owner_remembered(request->owner);
     if (request->committed && request_mutates(request) && !(request->verb->traits & VERB_CLIPBOARD))
         remember_opened(request, reply, memory);
+    if (missed_its_window(request, reply))
+        remember_last(memory, NULL);
 
     /* These verbs learn their window only as they run. */
     HWND window = json_handle(json_get(reply, "value"), "hwnd");

@@ -26,6 +26,12 @@ TEST(the_last_window_never_becomes_another_one)
     struct fixture *first = form_at("100,100"), *second = form_at("700,100");
     assert_success(ui("status", ON(first), AS("a")));
     assert_success(ui("status", ON(second), AS("a")));
+    assert_error(ui("launch", AS("a"), "no-such-program"), "launch_failed");
+    assert_error(ui("invoke", "Submit", LAST, AS("a")), "app_not_found");
+    assert_success(ui("status", ON(second), AS("a")));
+    assert_error(ui("status", "-a", "Nowhere", AS("a")), "app_not_found");
+    assert_error(ui("invoke", "Submit", LAST, AS("a")), "app_not_found");
+    assert_success(ui("status", ON(second), AS("a")));
     fixture_command(second, "reuse-handle");
     assert_error(ui("invoke", "Submit", LAST, AS("a")), "stale_element");
     assert_events(first, "invoked button", 0);
