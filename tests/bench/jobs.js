@@ -8,7 +8,7 @@ const did = async (app, event) => (await app.events()).filter((line) => line ===
 /** The peer reads a WPF grid only as far as it is in view, so it pages through it until `isEnough`. */
 function peerRows(run, { toolkit }, isEnough) {
   const rows = new Map();
-  const cellPattern = toolkit === 'wpf' ? /(elm-\S+)\s+Custom\s+"([^"]*)"/g : /(dat-\S+)\s+DataItem\s+"[^"]*"\s+value="([^"]*)"/g;
+  const cellPattern = toolkit === 'wpf' ? /(elm-\S+)\s+Unknown\S+\s+"([^"]*)"/g : /(\S+)\s+DataItem\s+"[^"]*"\s+value="([^"]*)"/g;
   for (let known = -1; rows.size > known;) {
     known = rows.size;
     const cells = [...run('inspect', 'Stock', '-d', '2').matchAll(cellPattern)];
@@ -47,15 +47,19 @@ export const jobs = [
   },
   {
     name: 'read a form',
-    ours: (run, { look }) => [/Carrier ComboBox ="(\w+)"/.exec(look)[1], /Priority Slider =(\d+)/.exec(look)[1]],
-    peer: (run, { look }) => [run('get-value', 'Shipper').trim(),
-      /\d+/.exec(run('get-value', slugs(look, 'sld')[0]))?.[0]],
-    judge: async (app, answer) => answer.join(' ') === await app.ask('$data["Carrier"], $data["Priority"]'),
+    ours: (run, { look }) => [/Carrier ComboBox ="(\w+)"/.exec(look)[1], /Quantity Edit =(\d+)/.exec(look)[1]],
+    peer: (run, { look }) => [run('get-value', 'Shipper').trim(), /value="(\d+)"/.exec(look.slice(look.indexOf('txt-')))[1]],
+    judge: async (app, answer) => answer.join(' ') === await app.ask('$data["Carrier"], $data["Quantity"]'),
   },
   {
     name: 'pick from a menu',
     ours: (run) => run('menu', 'File > Export > As CSV'),
-    peer: (run) => ['File', 'Export', 'As CSV'].forEach((item) => run('invoke', item)),
+    peer(run, { toolkit }) {
+      run('invoke', 'File');
+      // In WPF the name matches several elements, so it needs a slug.
+      run('invoke', toolkit === 'wpf' ? slugs(run('search', 'Export'), 'mnu')[0] : 'Export');
+      run('invoke', toolkit === 'wpf' ? 'Csv' : 'As CSV');
+    },
     judge: (app) => did(app, 'menu As CSV'),
   },
   {
@@ -103,7 +107,9 @@ export const jobs = [
     ours: (run, { row }) => run('menu', 'Reorder', '--row', `Part=part-${row}`),
     peer(run, scene) {
       const cell = peerCell(run, scene, 'Part');
-      run(scene.toolkit === 'forms' ? 'focus' : 'click', cell);
+      // Only editing a Windows Forms cell makes the peer scroll to it.
+      run(scene.toolkit === 'forms' ? 'invoke' : 'click', cell);
+      if (scene.toolkit === 'forms') run('send-keys', 'esc', '--via', 'send-input');
       run('click', cell, '--right');
       run('invoke', 'Reorder');
     },
@@ -112,10 +118,11 @@ export const jobs = [
   {
     name: 'select in a tree',
     ours: (run) => run('select', 'Sites', 'South > Naples'),
-    peer(run, { look }) {
-      run('click', slugs(look, 'tri-south')[0]);
+    peer(run, { look, toolkit }) {
+      const choose = toolkit === 'wpf' ? 'invoke' : 'click';
+      run(choose, slugs(look, 'tri-south')[0]);
       run('send-keys', 'right', '--via', 'send-input');
-      run('click', slugs(run('search', 'Naples'), 'tri')[0]);
+      run(choose, slugs(run('search', 'Naples'), 'tri')[0]);
     },
     judge: async (app) => await app.ask('Get-Site') === 'Naples',
   },

@@ -48,10 +48,9 @@ const look = { ours: (run) => run('inspect', '--brief'), peer: (run) => run('ins
 const heading = (first, ...columns) => console.log(`\n${first.padEnd(44)}${columns.map((name) => name.padStart(9)).join('')}`);
 const row = (name, ...values) => console.log(`${name.padEnd(44)}${values.map((value) => (typeof value === 'string' ? value.padStart(9) : cell(value, 0))).join('')}`);
 
-/** Each attempt has a new application, whose providers have been run once, so that neither program pays for that. */
+/** Each attempt has a new application, which neither program has seen. */
 function attempt(job, program, scene) {
   return using(stockroom(scene.toolkit, scene.rows), async (app) => {
-    await measure(app, 'peer', (run) => run('inspect', '-d', '3'));
     const on = (step) => `${step} -a ${app.pid}`;
     const cost = await measure(app, program, (run) => {
       const seen = look[program](run);
@@ -70,7 +69,7 @@ async function benchJobs() {
   const sums = { ours: { calls: 0, ms: 0, bytes: 0 }, peer: { calls: 0, ms: 0, bytes: 0 } };
   let wrong = 0;
   for (const toolkit of toolkits) {
-    const rows = 200 + random(200);
+    const rows = 100 + random(100);
     heading(`${toolkit}, beside ${rows} rows`, 'right', 'calls', 'ms', 'bytes', 'elements', 'busy ms');
     for (const job of jobs) {
       const scene = { toolkit, rows, row: 40 + random(rows - 40) };

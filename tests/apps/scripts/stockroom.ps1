@@ -81,7 +81,7 @@ function Add-Field([string]$field, [string]$type, [string]$property, [hashtable]
     [void]$control.DataBindings.Add($property, $order.DefaultView, $field, $true)
 }
 'Customer', 'Town', 'Quantity' | ForEach-Object { Add-Field $_ TextBox Text @{} }
-Add-Field Carrier ComboBox Text @{ Name = 'Shipper'; DropDownStyle = 'DropDownList' }
+Add-Field Carrier ComboBox Text @{ Name = 'Shipper'; DropDownStyle = 'DropDownList'; FormattingEnabled = $true }
 Add-Field Express CheckBox Checked @{ Text = 'Express' }
 Add-Field Priority TrackBar Value @{ Maximum = 10 }
 Add-Field Notes TextBox Text @{ Name = 'Remarks' }
