@@ -28,6 +28,13 @@ test('Out-GridView is filtered, and a row of it is picked', async (context) => {
   assert.deepEqual(await answer(app), ['picked part-2']);
 });
 
+test('two rows of Out-GridView are picked in one call, one of them out of view', async (context) => {
+  const app = await opened(context, 'grid-view', 'part-3');
+  assert.equal(app.do('select', 'InnerList', 'part-3', 'part-38').outcome, 'verified');
+  app.do('invoke', 'OK');
+  assert.deepEqual(await answer(app), ['picked part-3 part-38']);
+});
+
 test('Show-Command makes the command line that its form was given', async (context) => {
   const app = await opened(context, 'show-command', 'Insured');
   app.refuses('element_disabled', 'invoke', 'OK');
