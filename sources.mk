@@ -210,6 +210,7 @@ ELEMENTS_WINDOWS = \
 	service/elements/uia/uia_patterns.c \
 	service/elements/uia/uia_properties.c \
 	service/elements/uia/uia_requests.c \
+	service/elements/uia/uia_row_selection.c \
 	service/elements/uia/uia_text.c \
 	service/elements/uia/uia_text_selection.c \
 	service/elements/uia/uia_virtual_items.c \

@@ -79,7 +79,16 @@ static struct element *editor_of(struct call *call, struct element *cell)
         editor = reader_classic_window(call, keyboard_focus(cell->window));
     else if (cell->provider->ops->focused(cell->provider, &editor, &call->error))
         reader_keep(call, editor);
-    return editor && cell_can_use_editor(editor) && element_encloses(cell, editor) ? editor : NULL;
+    if (!editor || !cell_can_use_editor(editor))
+        return NULL;
+    if (element_encloses(cell, editor))
+        return editor;
+    /* An editor that makes the last row in view taller also scrolls it. */
+    struct error unread;
+    struct element *now = reader_keep(call, element_copy(cell, cell->provider));
+    if (cell->toolkit != TOOLKIT_WPF || !element_refresh(now, &unread))
+        return NULL;
+    return element_encloses(now, editor) ? editor : NULL;
 }
 
 /* A template column leaves the focus on the cell, and a person moves it to the editor (DataGridTemplateColumn.cs). */

@@ -138,6 +138,16 @@ bool menu_begin_on(struct menu *menu, struct element *element)
     return await_level(menu, NULL, &menu->before);
 }
 
+/* A level that was open already is closed with the rest. A palette, which lies below it, is not. */
+static void adopt_topmost_popup(struct menu *menu)
+{
+    struct window_list others = {0};
+    for (size_t i = 1; i < menu->before.count; i++)
+        window_list_add(&others, menu->before.items[i]);
+    window_list_free(&menu->before);
+    menu->before = others;
+}
+
 bool menu_open(struct menu *menu, struct element *item)
 {
     struct call *call = menu->person->call;
@@ -149,7 +159,7 @@ bool menu_open(struct menu *menu, struct element *item)
         menu->first = item;
     if (is_open) {
         window_list_free(&earlier);
-        window_list_free(&menu->before);
+        adopt_topmost_popup(menu);
     } else {
         opened =
             delivery_make(call, item, &(struct action_request){.action = ACTION_EXPAND}, WAY_PATTERN) == DELIVERY_DONE;

@@ -109,9 +109,11 @@ static bool follow_path(struct selecting *selecting, const char *path, struct ch
 {
     struct call *call = selecting->person->call;
     struct texts steps;
-    /* Messages select a classic list's items as a person's click does, and its patterns may not. */
-    struct element *parent = selecting->table.call ? selecting->table.sheet.container : selecting->container;
+    struct element *parent = selecting->container;
     bool is_tree = parent->type == CONTROL_TREE || parent->type == CONTROL_TREE_ITEM;
+    /* Messages select a classic list's items as a person's click does, and its patterns may not. */
+    if (!is_tree && selecting->table.call)
+        parent = selecting->table.sheet.container;
     if (is_tree && !path_parse(&call->arena, path, &steps, &call->error))
         return false;
     if (!is_tree)

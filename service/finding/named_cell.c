@@ -118,7 +118,11 @@ bool named_cell_find_rows(struct table *table, const struct table_test *tests, s
             return fail_no_row(table, &tests[i], index);
         rows[i] = found[i].rows[0];
     }
-    return true;
+    if (!table->cut || !table->call->filters.to_act)
+        return true;
+    error_set(&table->call->error, ERR_SEARCH_INCOMPLETE, "Only %d rows could be read, and another may match too.",
+              index);
+    return error_hint(&table->call->error, "Row %d matches. Give that number as --row if it is the one.", rows[0] + 1);
 }
 
 bool named_cell_return_to(struct table *table, const struct table_test *test, int row)

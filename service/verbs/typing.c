@@ -1,12 +1,15 @@
 /* send-keys. */
 #include "common/base/text.h"
 #include "common/win/clock.h"
+#include "common/win/wide.h"
 #include "service/acting/aim.h"
 #include "service/acting/focus.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/keyboard.h"
 #include "service/worker/handler.h"
+
+#include <stdlib.h>
 
 enum {
     BATCH_SETTLE_MS = 1000,
@@ -23,14 +26,26 @@ struct typist {
     size_t actions_sent, characters_sent;
 };
 
+/* A Windows Forms grid begins an edit on the key, and drops a character that comes alone (DataGridView.Methods.cs). */
+static bool may_drop_posted_text(HWND focus)
+{
+    char *class_name = window_class(focus);
+    bool draws_itself = toolkit_of(focus) == TOOLKIT_FORMS && wide_text_contains(class_name, ".Window.");
+    free(class_name);
+    return draws_itself && focus != GetAncestor(focus, GA_ROOT);
+}
+
 /* A posted Ctrl or Shift is not down when the application asks, so ctrl+a would type an "a". */
 static bool needs_real_input(const struct keys *keys, HWND window)
 {
-    bool holds_modifier = false;
-    for (size_t i = 0; i < keys->count; i++)
+    HWND focus = keyboard_focus(window);
+    bool holds_modifier = false, has_text = false;
+    for (size_t i = 0; i < keys->count; i++) {
         holds_modifier |= keys->actions[i].held_count > keys_holds(&keys->actions[i], VK_MENU);
+        has_text |= keys->actions[i].text != NULL;
+    }
     return (holds_modifier && !keys_system_combination(keys)) || toolkit_is_windowless(toolkit_of(window)) ||
-           toolkit_is_windowless(toolkit_of(keyboard_focus(window)));
+           toolkit_is_windowless(toolkit_of(focus)) || (has_text && may_drop_posted_text(focus));
 }
 
 static bool may_go_on(const struct typist *typist)
@@ -164,8 +179,8 @@ static void warn_of_doubts(const struct typist *typist, const struct keys *keys)
     if (!typist->real && typist->args->allow_system_keys)
         call_warn(call, "--allow-system-keys has no effect with --via post-message.");
     if (!typist->real && needs_real_input(keys, typist->window))
-        call_warn(call, "WPF, XAML and Chromium windows ignore posted keys, and most windows ignore a posted Ctrl or "
-                        "Shift. Use --via send-input.");
+        call_warn(call, "WPF, XAML and Chromium windows ignore posted keys, a Windows Forms grid ignores posted text, "
+                        "and most windows ignore a posted Ctrl or Shift. Use --via send-input.");
 }
 
 static bool choose_transport(struct typist *typist, const struct keys *keys)

@@ -37,6 +37,7 @@ struct briefing {
 struct place {
     const struct element *above;
     int depth, level;
+    size_t group_items; /* inside a list, how many items of each group get a line */
 };
 
 static size_t add_line(struct briefing *briefing, struct brief_line line, struct element *owner)
@@ -102,6 +103,8 @@ static bool add_children(struct briefing *briefing, struct element *parent, stru
             continue;
         }
         items -= element_is_row(child) && items;
+        if (element_is_row(child))
+            place.group_items = 0;
         if (!add_element(briefing, child, place))
             return false;
     }
@@ -159,6 +162,7 @@ static bool add_items(struct briefing *briefing, struct element *list, size_t at
     if (is_done)
         return true;
     briefing->view->lines.items[at].has_more = is_long;
+    place.group_items = most == WHOLE_LIST ? SAMPLE_ITEMS : most;
     return add_children(briefing, list, place, is_long && most == WHOLE_LIST ? SAMPLE_ITEMS : most);
 }
 
@@ -216,9 +220,10 @@ static bool add_element(struct briefing *briefing, struct element *element, stru
         briefing->walk.cut = max(briefing->walk.cut, WALK_CUT_DEPTH);
     bool is_closed = (brief_passes_over(element) && element != briefing->start) || place.level >= DEEPEST;
     bool is_wrapper = is_mere_wrapper(element), is_list = has_items(element) && !is_wrapper;
+    size_t items = element->type == CONTROL_GROUP && place.group_items ? place.group_items : SIZE_MAX;
     if (!is_closed && (!is_list || element->type == CONTROL_TREE_ITEM)) {
-        size_t limit = is_list ? most_items(briefing, element, NULL) + 1 : SIZE_MAX;
-        if (!read_children(briefing, element, limit))
+        size_t limit = is_list ? most_items(briefing, element, NULL) : items;
+        if (!read_children(briefing, element, limit + (limit < SIZE_MAX)))
             return false;
     }
     bool has_line = element == briefing->start || (!is_wrapper && brief_is_worth_a_line(element, place.above));
@@ -228,7 +233,9 @@ static bool add_element(struct briefing *briefing, struct element *element, stru
         return true;
     if (is_list)
         return add_items(briefing, element, line_of(briefing, place.above), place);
-    return add_children(briefing, element, place, SIZE_MAX);
+    if (items < SIZE_MAX && (element->children_cut || count_rows(element) > items))
+        briefing->view->lines.items[line_of(briefing, place.above)].has_more = true;
+    return add_children(briefing, element, place, items);
 }
 
 static struct brief_line heading_of(struct arena *arena, HWND window)

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/win/clock.h"
+#include "service/acting/cells.h"
 #include "service/elements/describe.h"
 #include "service/views/brief_line.h"
 
@@ -19,7 +20,10 @@ const struct brief_line *new_state_read(struct call *call)
     if (!element || !call->name_before || call->retire || !IsWindowEnabled(element->window))
         return NULL;
     element->provider->deadline = clock_now() + PATIENCE_MS;
-    if (!element_refresh(element, &unread) || !brief_line_of(&call->arena, element, &line, &unread))
+    if (!element_refresh(element, &unread))
+        return NULL;
+    cell_read_shown(call, element);
+    if (!brief_line_of(&call->arena, element, &line, &unread))
         return NULL;
     if (text_equal(element->name, call->name_before) || line.value)
         line.name = NULL;

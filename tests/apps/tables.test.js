@@ -64,6 +64,22 @@ for (const toolkit of ['wpf', 'forms']) {
       await app.holds('Get-ChosenParts', 'part-1700 part-900');
     });
 
+    test('are selected alone, even one that was selected or current already', async () => {
+      for (const kept of ['part-3', 'part-5']) {
+        app.do('select', 'Stock', 'part-3', 'part-5');
+        app.do('select', 'Stock', kept);
+        await app.holds('Get-ChosenParts', kept);
+      }
+    });
+
+    test('take text that is typed into a cell', async () => {
+      app.do('click', '--row', 2, '--column', 'Units');
+      app.do('send-keys', 'down');
+      app.do('send-keys', '4713', '--verbatim');
+      app.do('send-keys', 'enter');
+      await app.holds('$parts.Select("Units = 4713").Part', 'part-3');
+    });
+
     test('a path in a tree is expanded on the way, and a miss lists what is there', async () => {
       app.do('select', 'Sites', 'South > Naples');
       assert.match(app.refuses('element_not_found', 'select', 'Sites', 'North > Lund').message, /"Oslo" "Bergen"/);
@@ -127,6 +143,42 @@ for (const toolkit of ['wpf', 'forms']) {
     });
   });
 }
+
+describe('WPF rows that mislead', () => {
+  const app = suiteApp('wpf-rows');
+
+  test('a template shows its own row, however often the rows have been recycled', async () => {
+    for (const notches of [-7, -13, 5]) {
+      await assertExportEquals(app, 'Noted', '$notes');
+      app.do('scroll', 'Noted', '--wheel', notches);
+    }
+  });
+
+  test('a template cell is edited, and its new text is told', async () => {
+    for (const id of [253, 100, 31, 260]) {
+      const { stdout } = cli('set-value', 'Noted', `new ${id}`, '--row', `Id=${id}`, '--column', 'Note', '-w', String(app.window), '--owner', 'test');
+      assert.match(stdout, new RegExp(`verified, now ="new ${id}"`));
+      await app.holds(`$notes.Select("Note = 'new ${id}'").Id`, String(id));
+    }
+  });
+
+  test('the row that was named is edited, though equal items come before it', async () => {
+    app.do('set-value', 'Twins', 7, '--row', 'Part=part-80', '--column', 'Units');
+    await app.holds('$parts.Select("Units = 7").Part', 'part-80');
+    assert.equal(app.do('table', 'Twins').truncated.reason, 'unreadable');
+  });
+
+  test('the brief view gives a few items of each group', () => {
+    const { stdout } = cli('inspect', '--brief', '-w', String(app.window));
+    assert.equal(stdout.match(/ListItem/g).length, 15);
+    assert.match(stdout, /region-3 Group \[has more\]/);
+  });
+
+  test('every group is read', async () => {
+    await app.holds('$towns.Rows.Town', cellsOf(app.do('table', 'Places')).join(' '));
+    await assertExportEquals(app, 'Regions', '$towns');
+  });
+});
 
 test('500 rows by 30 virtualized columns come out whole', async (context) => {
   const app = await testApp(context, 'wide-grid');

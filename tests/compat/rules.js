@@ -75,6 +75,13 @@ export const rules = {
   'window-place'(peer, ours, text) {
     if (text.includes('list-windows') && typeof ours.out === 'string') ours.out = ours.out.replace(/(PID \d+\)) at -?\d+,-?\d+/g, '$1');
   },
+  'mutation-text'(peer, ours) {
+    if (peer.exit || ours.exit || typeof ours.out !== 'string' || !/: (verified|delivered)(, now .*)?$/.test(ours.out)) return;
+    // The verb, and any points and counts, must still agree.
+    const essence = (text) => [text.match(/[a-z-]+/i)[0], ...text.match(/\(\d+, \d+\)|\d+ key action|via \w+-\w+|dwelled \d+/g) ?? []].join();
+    peer.out = essence(peer.out);
+    ours.out = essence(ours.out);
+  },
   'program-name'(peer) {
     if (typeof peer.out === 'string') peer.out = peer.out.replaceAll('winapp ui', 'winapp-ui');
   },

@@ -101,10 +101,8 @@ TEST(a_key_is_found_and_read_in_regedit)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        E2E_TEST(notepad_takes_any_text_and_saves_it),
-        E2E_TEST(notepad_opens_one_file_and_saves_over_another),
-        E2E_TEST(a_word_is_replaced_and_made_bold_in_wordpad),
-        E2E_TEST(a_setting_is_changed_in_winecfg),
+        E2E_TEST(notepad_takes_any_text_and_saves_it),         E2E_TEST(notepad_opens_one_file_and_saves_over_another),
+        E2E_TEST(a_word_is_replaced_and_made_bold_in_wordpad), E2E_TEST(a_setting_is_changed_in_winecfg),
         E2E_TEST(a_key_is_found_and_read_in_regedit),
     };
     return RUN_TESTS(tests, NULL, NULL);

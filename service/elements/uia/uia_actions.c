@@ -4,27 +4,14 @@
 #include "common/win/wide.h"
 #include "service/elements/uia/uia_patterns.h"
 #include "service/elements/uia/uia_properties.h"
+#include "service/elements/uia/uia_row_selection.h"
 #include "service/elements/uia/uia_text_selection.h"
 
-#include <oleacc.h>
 #include <stdlib.h>
 
 static bool is_selected_by_legacy(const struct element *element, enum action action)
 {
     return uia_is_legacy_row(element) && element_actions[action].pattern == PATTERN_SELECTION_ITEM;
-}
-
-/* Taking the selection makes the row current, and adding it selects it whole (DataGridViewRow.cs). */
-static HRESULT select_by_legacy(IUIAutomationLegacyIAccessiblePattern *pattern, enum action action)
-{
-    HRESULT result = S_OK;
-    if (action == ACTION_SELECT)
-        result =
-            TRACED(IUIAutomationLegacyIAccessiblePattern_Select(pattern, SELFLAG_TAKEFOCUS | SELFLAG_TAKESELECTION));
-    if (FAILED(result))
-        return result;
-    long change = action == ACTION_REMOVE_FROM_SELECTION ? SELFLAG_REMOVESELECTION : SELFLAG_ADDSELECTION;
-    return TRACED(IUIAutomationLegacyIAccessiblePattern_Select(pattern, change));
 }
 
 /* An action that has no pattern is a call on the element itself. */
@@ -38,7 +25,7 @@ static void *pattern_for(struct element *element, enum action action, struct err
     return element->provider->ops->copy_native(element->native);
 }
 
-static HRESULT call_pattern(void *pattern, const struct action_request *request, BSTR text)
+static HRESULT call_pattern(struct element *element, void *pattern, const struct action_request *request, BSTR text)
 {
     switch (request->action) {
     case ACTION_INVOKE:
@@ -46,7 +33,7 @@ static HRESULT call_pattern(void *pattern, const struct action_request *request,
     case ACTION_TOGGLE:
         return TRACED(IUIAutomationTogglePattern_Toggle((IUIAutomationTogglePattern *)pattern));
     case ACTION_SELECT:
-        return TRACED(IUIAutomationSelectionItemPattern_Select((IUIAutomationSelectionItemPattern *)pattern));
+        return uia_select_alone(element, pattern);
     case ACTION_ADD_TO_SELECTION:
         return TRACED(IUIAutomationSelectionItemPattern_AddToSelection((IUIAutomationSelectionItemPattern *)pattern));
     case ACTION_REMOVE_FROM_SELECTION:
@@ -118,9 +105,9 @@ enum delivery uia_act(struct element *element, const struct action_request *requ
         before = read_legacy_value(element, pattern);
     HRESULT result;
     if (is_selected_by_legacy(element, request->action))
-        result = select_by_legacy(pattern, request->action);
+        result = uia_select_legacy_row(element, pattern, request->action);
     else
-        result = call_pattern(pattern, request, text);
+        result = call_pattern(element, pattern, request, text);
     if (before && SUCCEEDED(result))
         after = read_legacy_value(element, pattern);
     bool dropped = after && text_equal(after, before) && !text_equal(after, request->text);

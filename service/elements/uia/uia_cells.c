@@ -5,6 +5,7 @@
 #include "common/win/wide.h"
 #include "service/desktop/input.h"
 #include "service/elements/describe.h"
+#include "service/elements/uia/uia_events.h"
 #include "service/elements/uia/uia_patterns.h"
 #include "service/elements/uia/uia_properties.h"
 #include "service/elements/uia/uia_requests.h"
@@ -49,6 +50,8 @@ bool uia_cells_open(struct sheet *sheet, struct error *error)
 void uia_cells_close(struct sheet *sheet)
 {
     struct uia_row_reader *reader = sheet->native;
+    if (reader->listener)
+        uia_unwatch(sheet->container->provider, reader->listener);
     UIA_RELEASE(reader->grid);
     UIA_RELEASE(reader->items);
     UIA_RELEASE(reader->row_in_view);
@@ -115,6 +118,8 @@ void uia_cells_take_value(struct sheet *sheet, IUIAutomationElement *cell)
         sheet_set_cell(sheet, column, text_copy(DESCRIBED_MASK));
     else if (V_VT(&value) == VT_BSTR)
         sheet_set_cell(sheet, column, wide_to_text_counted(V_BSTR(&value), SysStringLen(V_BSTR(&value))));
+    else if (sheet->container->toolkit == TOOLKIT_FORMS)
+        sheet_set_cell(sheet, column, text_copy(""));
     VariantClear(&value);
 }
 
@@ -238,9 +243,10 @@ bool uia_cells_read_headers(struct sheet *sheet, struct error *error)
     const struct uia_row_reader *reader = sheet->native;
     IUIAutomationElementArray *headers = NULL;
     IUIAutomationTablePattern *table = reader->grid ? uia_get_pattern(sheet->container, PATTERN_TABLE, error) : NULL;
-    if (table)
-        TRACED(IUIAutomationTablePattern_GetCurrentColumnHeaders(table, &headers));
+    HRESULT result = table ? TRACED(IUIAutomationTablePattern_GetCurrentColumnHeaders(table, &headers)) : S_OK;
     UIA_RELEASE(table);
+    if (result == UIA_TIMED_OUT || result == UIA_ELEMENT_GONE)
+        return uia_fail(result, error);
     int count = min(uia_length(headers), MOST_COLUMNS);
     bool read = true;
     for (int i = 0; read && i < count; i++) {

@@ -12,6 +12,10 @@ struct uia_row_reader {
     IUIAutomationCacheRequest *parts;  /* all that is in a row or a cell that is in view */
     IUIAutomationElement *row_in_view; /* the sheet's `first_in_view`, where steps can begin */
     int rows_in_view;
+    bool is_grouped;
+    void *listener;  /* while there is one, WPF keeps the content of a recycled row up to date */
+    bool is_doubted; /* a cell was seen whose content may be that of another row */
+    bool is_renewed; /* every row in view has been made since the listener came */
 };
 
 bool uia_cells_open(struct sheet *sheet, struct error *error);

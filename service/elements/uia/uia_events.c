@@ -22,7 +22,8 @@ static ULONG release(struct watch *watch)
 {
     LONG left = InterlockedDecrement(&watch->references);
     if (!left) {
-        CloseHandle(watch->event);
+        if (watch->event)
+            CloseHandle(watch->event);
         free(watch);
     }
     return (ULONG)left;
@@ -54,7 +55,9 @@ static HRESULT STDMETHODCALLTYPE structure_changed(IUIAutomationStructureChanged
                                                    SAFEARRAY *runtime_id)
 {
     (void)sender, (void)change, (void)runtime_id;
-    SetEvent(CONTAINING_RECORD(self, struct watch, structure)->event);
+    HANDLE event = CONTAINING_RECORD(self, struct watch, structure)->event;
+    if (event)
+        SetEvent(event);
     return S_OK;
 }
 
@@ -93,13 +96,16 @@ void *uia_watch(struct element *root, HANDLE event)
                             .property.lpVtbl = &property_methods,
                             .references = 1,
                             .root = root->provider->ops->copy_native(root->native)};
-    DuplicateHandle(GetCurrentProcess(), event, GetCurrentProcess(), &watch->event, EVENT_MODIFY_STATE, FALSE, 0);
+    if (event)
+        DuplicateHandle(GetCurrentProcess(), event, GetCurrentProcess(), &watch->event, EVENT_MODIFY_STATE, FALSE, 0);
 
     AcquireSRWLockExclusive(&registration_lock);
     watch->hears_structure = SUCCEEDED(TRACED(IUIAutomation2_AddStructureChangedEventHandler(
         uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->structure)));
-    watch->hears_properties = SUCCEEDED(TRACED(IUIAutomation2_AddPropertyChangedEventHandlerNativeArray(
-        uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->property, properties, COUNT_OF(properties))));
+    if (event)
+        watch->hears_properties = SUCCEEDED(TRACED(IUIAutomation2_AddPropertyChangedEventHandlerNativeArray(
+            uia->automation, watch->root, TreeScope_Subtree, NULL, &watch->property, properties,
+            COUNT_OF(properties))));
     ReleaseSRWLockExclusive(&registration_lock);
     return watch;
 }

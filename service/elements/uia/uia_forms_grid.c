@@ -22,7 +22,7 @@ struct bar {
     SCROLLINFO info;
 };
 
-static bool send(const struct sheet *sheet, HWND window, UINT message, WPARAM wparam, LPARAM lparam)
+static bool send_bounded(const struct sheet *sheet, HWND window, UINT message, WPARAM wparam, LPARAM lparam)
 {
     DWORD patience = clock_until(sheet->container->provider->deadline);
     return SendMessageTimeoutW(window, message, wparam, lparam, SMTO_BLOCK, patience, NULL) != 0;
@@ -39,7 +39,7 @@ static struct bar find_bar(const struct sheet *sheet, bool is_vertical)
             bar.window = child;
         free(class_name);
     }
-    if (bar.window && !send(sheet, bar.window, SBM_GETSCROLLINFO, 0, (LPARAM)&bar.info))
+    if (bar.window && !send_bounded(sheet, bar.window, SBM_GETSCROLLINFO, 0, (LPARAM)&bar.info))
         bar.window = NULL;
     return bar;
 }
@@ -49,10 +49,10 @@ static void move_bar(const struct sheet *sheet, const struct bar *bar, int64_t p
 {
     SCROLLINFO info = {.cbSize = sizeof info, .fMask = SIF_POS, .nPos = (int)max(0, min(position, bar->info.nMax))};
     UINT message = bar->is_vertical ? WM_VSCROLL : WM_HSCROLL;
-    send(sheet, bar->window, SBM_SETSCROLLINFO, TRUE, (LPARAM)&info);
-    send(sheet, sheet->container->handle, message, SB_THUMBTRACK, (LPARAM)bar->window);
-    send(sheet, sheet->container->handle, message, SB_THUMBPOSITION, (LPARAM)bar->window);
-    send(sheet, sheet->container->handle, message, SB_ENDSCROLL, (LPARAM)bar->window);
+    send_bounded(sheet, bar->window, SBM_SETSCROLLINFO, TRUE, (LPARAM)&info);
+    send_bounded(sheet, sheet->container->handle, message, SB_THUMBTRACK, (LPARAM)bar->window);
+    send_bounded(sheet, sheet->container->handle, message, SB_THUMBPOSITION, (LPARAM)bar->window);
+    send_bounded(sheet, sheet->container->handle, message, SB_ENDSCROLL, (LPARAM)bar->window);
 }
 
 int forms_grid_guess_top_row(const struct sheet *sheet)

@@ -83,6 +83,17 @@ static const struct sheet_ops grid_ops = {.count = uia_cells_count_rows,
                                           .element = read_element,
                                           .close = uia_cells_close};
 
+/* In older releases a hidden column has a header, though no row has a cell for it (DataGridView.cs). */
+static void drop_hidden_columns(struct sheet *sheet)
+{
+    bool has_cells = false;
+    for (int i = 0; i < sheet->column_count; i++)
+        has_cells |= sheet->cells[i] != NULL;
+    for (int i = sheet->column_count; has_cells && i-- > 0;)
+        if (!sheet->cells[i])
+            sheet_remove_column(sheet, i);
+}
+
 /* A row's value is that of its cells, joined, but for the row in which a person adds one (DataGridViewRow.cs). */
 static bool study_last_row(struct sheet *sheet, struct error *error)
 {
@@ -91,6 +102,7 @@ static bool study_last_row(struct sheet *sheet, struct error *error)
         return false;
     IUIAutomationElement *row = sheet->row->native;
     uia_cells_take_values(sheet, row);
+    drop_hidden_columns(sheet);
     TRACED(IUIAutomationElement_GetCurrentPropertyValue(row, UIA_LegacyIAccessibleValuePropertyId, &value));
     char *joined = V_VT(&value) == VT_BSTR && V_BSTR(&value) ? wide_to_text(V_BSTR(&value)) : NULL;
     bool is_new_row = false;

@@ -7,6 +7,7 @@
 #include "common/base/text.h"
 #include "service/elements/describe.h"
 #include "service/elements/uia/uia_cells.h"
+#include "service/elements/uia/uia_events.h"
 #include "service/elements/uia/uia_patterns.h"
 #include "service/elements/uia/uia_properties.h"
 
@@ -21,6 +22,7 @@ enum {
 /* Leaves *row NULL in a list that shows none. For the caller to release. */
 static bool find_row_in_view(struct sheet *sheet, IUIAutomationElement **row, struct error *error)
 {
+    struct uia_row_reader *reader = sheet->native;
     struct uia *uia = uia_begin(sheet->container->provider, 0);
     IUIAutomationTreeWalker *walker = uia->walkers[UIA_CONTROL_VIEW];
     IUIAutomationCacheRequest *request = uia->requests[UIA_CONTROL_VIEW][UIA_TO_MATCH][UIA_ELEMENT];
@@ -31,11 +33,12 @@ static bool find_row_in_view(struct sheet *sheet, IUIAutomationElement **row, st
     for (int step = 0; next && !*row && step < MOST_PARTS_BEFORE_VIEW; step++) {
         struct element *part = uia_wrap(sheet->container->provider, next, UIA_TO_MATCH, sheet->container);
         next = NULL;
-        if (element_is_row(part) && !part->offscreen)
+        reader->is_grouped |= part->type == CONTROL_GROUP;
+        if (element_is_row(part) && (!part->offscreen || reader->is_grouped))
             *row = part->provider->ops->copy_native(part->native);
         else if (part->type == CONTROL_GROUP && !part->offscreen)
             result =
-                TRACED(IUIAutomationTreeWalker_GetLastChildElementBuildCache(walker, part->native, request, &next));
+                TRACED(IUIAutomationTreeWalker_GetFirstChildElementBuildCache(walker, part->native, request, &next));
         else
             result =
                 TRACED(IUIAutomationTreeWalker_GetNextSiblingElementBuildCache(walker, part->native, request, &next));
@@ -54,7 +57,8 @@ static bool count_rows(struct sheet *sheet, int *count, struct error *error)
     if (!find_row_in_view(sheet, &row, error))
         return false;
     *count = row ? uia_current_number(sheet->container->provider, row, UIA_SIZE_OF_SET) : 0;
-    if (*count <= 0)
+    /* An item in a group tells the size of that group, and its place there (ItemAutomationPeer.cs). */
+    if (*count <= 0 || reader->is_grouped)
         *count = SHEET_UNCOUNTED;
     UIA_RELEASE(row);
     return true;
@@ -106,7 +110,8 @@ static bool seek(struct sheet *sheet, int index, struct error *error)
         sheet_set_row(sheet, NULL, index);
     if (is_counted && index >= sheet->row_count)
         return true;
-    if (reader->row_in_view && index >= sheet->first_in_view && (!sheet->row || sheet->index < sheet->first_in_view)) {
+    bool saves_steps = index >= sheet->first_in_view && (!sheet->row || sheet->index + 1 < sheet->first_in_view);
+    if (reader->row_in_view && saves_steps) {
         IUnknown_AddRef((IUnknown *)reader->row_in_view);
         sheet_set_row(sheet, uia_wrap_unread(reader->row_in_view, sheet->container), sheet->first_in_view);
     }
@@ -181,6 +186,25 @@ static bool read_values(struct sheet *sheet, struct error *error)
     return true;
 }
 
+/*
+ * Unless a client listens for events, a cell keeps the children that it had when it was last in view. Those now show
+ * another row, somewhere else, or are hidden and so seem absent (AutomationPeer.cs, UpdateSubtree).
+ */
+static bool has_own_content(struct sheet *sheet, const struct element *cell)
+{
+    struct uia_row_reader *reader = sheet->native;
+    if (!text_equal(cell->class_name, "DataGridCell") || !sheet->container->scrolls_down || *cell->value)
+        return true;
+    bool is_own = reader->is_renewed;
+    if (cell->children.count) {
+        const RECT *content = &cell->children.items[0]->bounds;
+        LONG middle = content->top + (content->bottom - content->top) / 2;
+        is_own = content->bottom > content->top ? middle >= cell->bounds.top && middle < cell->bounds.bottom : is_own;
+    }
+    reader->is_doubted |= !is_own;
+    return is_own;
+}
+
 /* Fills the unread cells that are in view. */
 static bool read_shown(struct sheet *sheet, struct error *error)
 {
@@ -194,11 +218,48 @@ static bool read_shown(struct sheet *sheet, struct error *error)
     for (size_t i = 0; is_real && reader->grid && i < row->children.count; i++) {
         const struct element *cell = row->children.items[i];
         int column = sheet_column_at(sheet, cell->column);
-        if (column >= 0 && !sheet->cells[column])
+        if (column >= 0 && sheet->columns[column].wanted && !sheet->cells[column] && has_own_content(sheet, cell))
             sheet_set_cell(sheet, column, describe_shown_text(cell));
     }
     element_free_tree(row);
     return true;
+}
+
+/* The steps skip an item that equals an earlier one (ItemsControlAutomationPeer.cs), so they may count too few. */
+static int index_in_grid(struct sheet *sheet)
+{
+    const struct uia_row_reader *reader = sheet->native;
+    struct error no_items;
+    IUIAutomationItemContainerPattern *cells =
+        reader->grid ? uia_get_pattern(sheet->row, PATTERN_ITEM_CONTAINER, &no_items) : NULL;
+    IUIAutomationElement *cell = NULL;
+    if (cells)
+        TRACED(IUIAutomationItemContainerPattern_FindItemByProperty(cells, NULL, 0, (VARIANT){0}, &cell));
+    int index = cell ? uia_current_number(sheet->container->provider, cell, UIA_GridItemRowPropertyId) : 0;
+    UIA_RELEASE(cell);
+    UIA_RELEASE(cells);
+    return max(index, sheet->index);
+}
+
+static bool scroll_to_cell(struct sheet *sheet, int index, int column, struct error *error)
+{
+    IUIAutomationElement *cell = uia_cells_get(sheet, index, sheet->columns[column].place, error);
+    UIA_RELEASE(cell);
+    return cell != NULL;
+}
+
+/* Rows that are in doubt are made anew, by a visit to the far end of the grid. */
+static bool scroll_listening(struct sheet *sheet, int index, int column, struct error *error)
+{
+    struct uia_row_reader *reader = sheet->native;
+    if (!reader->listener)
+        reader->listener = uia_watch(sheet->container, NULL);
+    if (reader->is_doubted && !reader->is_renewed) {
+        if (!scroll_to_cell(sheet, index < sheet->row_count / 2 ? sheet->row_count - 1 : 0, column, error))
+            return false;
+        reader->is_renewed = true;
+    }
+    return scroll_to_cell(sheet, index, column, error);
 }
 
 static bool bring_into_view(struct sheet *sheet, int index, int column, struct error *error)
@@ -206,11 +267,8 @@ static bool bring_into_view(struct sheet *sheet, int index, int column, struct e
     const struct uia_row_reader *reader = sheet->native;
     if (!sheet_prepare_to_scroll(sheet, error))
         return false;
-    if (reader->grid && sheet->container->toolkit == TOOLKIT_WPF) {
-        IUIAutomationElement *cell = uia_cells_get(sheet, index, sheet->columns[column].place, error);
-        UIA_RELEASE(cell);
-        return cell != NULL;
-    }
+    if (reader->grid && sheet->container->toolkit == TOOLKIT_WPF)
+        return scroll_listening(sheet, index, column, error);
     enum delivery delivery = element_act(sheet->row, &(struct action_request){.action = ACTION_REALIZE}, error);
     /* A row that is real already refuses. */
     return delivery != DELIVERY_UNKNOWN && (delivery == DELIVERY_DONE || error->code != ERR_TARGET_NOT_RESPONDING);
@@ -220,8 +278,8 @@ static bool bring_into_view(struct sheet *sheet, int index, int column, struct e
 static bool read_by_scrolling(struct sheet *sheet, int column, struct error *error)
 {
     const struct uia_row_reader *reader = sheet->native;
-    int page_end = min(sheet->index + reader->rows_in_view, sheet->row_count) - 1;
-    const int stops[] = {max(page_end, sheet->index), sheet->index};
+    int index = index_in_grid(sheet), page_end = min(index + reader->rows_in_view, sheet->row_count) - 1;
+    const int stops[] = {max(page_end, index), index};
     for (size_t i = 0; i < ARRAYSIZE(stops) && !sheet->cells[column]; i++) {
         if (!bring_into_view(sheet, stops[i], column, error))
             return false;
@@ -259,7 +317,9 @@ static struct element *find_in_view(struct sheet *sheet, int column)
     for (size_t i = 0; row && !part && i < row->children.count; i++)
         if (row->children.items[i]->column == sheet->columns[column].place)
             part = row->children.items[i];
-    if (part && !element_is_placeholder(part) && !part->offscreen && element_encloses(sheet->container, part)) {
+    bool is_shown =
+        part && !element_is_placeholder(part) && !part->offscreen && element_encloses(sheet->container, part);
+    if (is_shown && (part == row || has_own_content(sheet, part))) {
         found = element_copy(part, part->provider);
         found->parent = sheet->container;
     }
@@ -273,10 +333,13 @@ static struct element *read_element(struct sheet *sheet, int column, struct erro
     if (!reader->grid)
         column = SHEET_WHOLE_ROW;
     struct element *in_view = find_in_view(sheet, column);
-    if (in_view || !bring_into_view(sheet, sheet->index, max(column, 0), error))
+    if (in_view)
         return in_view;
+    int index = index_in_grid(sheet);
+    if (!bring_into_view(sheet, index, max(column, 0), error))
+        return NULL;
     if (column != SHEET_WHOLE_ROW)
-        return uia_cells_wrap(sheet, uia_cells_get(sheet, sheet->index, sheet->columns[column].place, error), error);
+        return uia_cells_wrap(sheet, uia_cells_get(sheet, index, sheet->columns[column].place, error), error);
     return uia_cells_wrap(sheet, sheet->row->provider->ops->copy_native(sheet->row->native), error);
 }
 
@@ -324,7 +387,7 @@ static void learn_view(struct sheet *sheet, const struct element *row)
     for (size_t i = 0; reader->grid && !position && i < row->children.count; i++)
         if (row->children.items[i]->column >= 0)
             position = 1 + uia_current_number(row->provider, row->children.items[i]->native, UIA_GridItemRowPropertyId);
-    if (!reader->grid)
+    if (!reader->grid && !reader->is_grouped)
         position = uia_current_number(row->provider, row->native, UIA_POSITION_IN_SET);
     sheet->first_in_view = max(position - 1, 0);
     /* Only a grid's cell numbers it among all the rows, and only WPF's element stays with its item as it scrolls. */

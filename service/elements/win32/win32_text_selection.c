@@ -94,6 +94,8 @@ char *win32_read_rich_selection(struct link *link, struct element *edit)
     struct text_span span = selected_span(link);
     struct buffer text = {0};
     buffer_add(&text, "");
+    if (!IsWindowUnicode(link->window))
+        link_refuse(link, "This rich edit is of an old kind, which gives no Unicode text.");
     span.end = min(span.end, span.start + VALUE_MAX_CHARACTERS);
     while (span.start < span.end && !link->failed) {
         int end = min(span.end, span.start + LINK_TEXT_LENGTH - 1);

@@ -118,6 +118,7 @@ enum operation {
     OP_FIND,     /* id: a scope; whole[0]: only the first; a cache request and a condition */
     OP_AT_POINT, /* real; a cache request */
     OP_FOCUSED,  /* a cache request */
+    OP_ADVISE,   /* id: an event; whole[0]: a handler was added, not removed; VALUE_INTS of its properties */
     OP_CALL      /* id: a pattern, or 0 for SetFocus; method; one value */
 };
 
@@ -170,6 +171,7 @@ int64_t server_number(IUnknown *object);
 IUnknown *server_object(int64_t number);
 IRawElementProviderSimple *server_provider(struct node node); /* borrowed; NULL once it is gone */
 struct node server_node(void *provider, HWND window);         /* releases the provider, which may be NULL */
+HRESULT server_advise(const struct request *request, const struct value *properties);
 
 #define SERVER_PROPERTY L"UiaStandInServer"
 #define LISTENER_CLASS L"UiaStandInListener"

@@ -126,6 +126,20 @@ static void destroy(void *object)
     buffer_free(&subscription->properties);
 }
 
+/* Windows tells the application about a subscription, so a frozen one blocks this too. */
+static HRESULT advise(const struct subscription *subscription, bool added)
+{
+    struct buffer properties = {0}, answer = {0};
+    if (!subscription->element)
+        return S_OK;
+    value_put(&properties, VALUE_INTS, subscription->properties.data, subscription->properties.size);
+    struct request request = {.operation = OP_ADVISE, .id = subscription->event, .whole = {added}};
+    HRESULT result = element_ask(subscription->element, request, &properties, &answer);
+    buffer_free(&properties);
+    buffer_free(&answer);
+    return result;
+}
+
 HRESULT events_add(struct automation *automation, EVENTID event, void *element, int scope, void *cache, void *handler,
                    const PROPERTYID *properties, int count)
 {
@@ -134,11 +148,6 @@ HRESULT events_add(struct automation *automation, EVENTID event, void *element, 
     static HANDLE listening;
     if (!handler || (!element && event != UIA_AutomationFocusChangedEventId))
         return E_POINTER;
-    /* Windows tells the application about the subscription, so a frozen one blocks this too. */
-    int pid;
-    HRESULT result = element ? element_get(element, UIA_ProcessIdPropertyId, false, &pid) : S_OK;
-    if (FAILED(result))
-        return result;
     struct subscription *subscription = object_new(&class, sizeof *subscription);
     subscription->automation = object_hold(automation);
     subscription->event = event;
@@ -148,6 +157,11 @@ HRESULT events_add(struct automation *automation, EVENTID event, void *element, 
     subscription->handler = object_hold(handler);
     if (count)
         buffer_append(&subscription->properties, properties, (size_t)count * sizeof *properties);
+    HRESULT result = advise(subscription, true);
+    if (FAILED(result)) {
+        object_drop(subscription);
+        return result;
+    }
     AcquireSRWLockExclusive(&lock);
     if (!listening) {
         listening = CreateEventW(NULL, TRUE, FALSE, NULL);
@@ -177,6 +191,7 @@ HRESULT events_remove(struct automation *automation, EVENTID event, void *elemen
     ReleaseSRWLockExclusive(&lock);
     for (struct subscription *next; removed; removed = next) {
         next = removed->next;
+        advise(removed, false);
         object_drop(removed);
     }
     return S_OK;

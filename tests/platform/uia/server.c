@@ -181,6 +181,26 @@ HRESULT WINAPI UiaGetReservedMixedAttributeValue(IUnknown **value)
     return S_OK;
 }
 
+/* The root of a fragment hears of each handler, and WPF raises no event until it has (IRawElementProviderAdviseEvents).
+ */
+HRESULT server_advise(const struct request *request, const struct value *properties)
+{
+    IRawElementProviderSimple *root = server_provider((struct node){.window = request->node.window});
+    IRawElementProviderAdviseEvents *advice = NULL;
+    VARIANT list = {0};
+    if (root)
+        IRawElementProviderSimple_QueryInterface(root, &IID_IRawElementProviderAdviseEvents, (void **)&advice);
+    if (properties->size)
+        value_to_variant(properties, &list);
+    if (advice && request->whole[0])
+        IRawElementProviderAdviseEvents_AdviseEventAdded(advice, request->id, V_ARRAY(&list));
+    else if (advice)
+        IRawElementProviderAdviseEvents_AdviseEventRemoved(advice, request->id, V_ARRAY(&list));
+    VariantClear(&list);
+    release(advice);
+    return S_OK;
+}
+
 static HWND next_listener(HWND after)
 {
     return FindWindowExW(HWND_MESSAGE, after, LISTENER_CLASS, NULL);

@@ -197,6 +197,8 @@ static HRESULT answer(const struct request *request, const struct value *argumen
         return E_GONE;
     if (request->operation == OP_PROPERTY)
         return merged_property(node, request->id, request, out);
+    if (request->operation == OP_ADVISE)
+        return server_advise(request, arguments);
     if (request->operation == OP_CALL)
         return merged_call(request, arguments, out);
     if (request->operation == OP_STEP || request->operation == OP_NAVIGATE) {
