@@ -119,16 +119,20 @@ for (const toolkit of ['wpf', 'forms']) {
 
     for (const box of ['Plain', 'Rich']) {
       test(`text is selected across emoji and line ends in the ${box} box`, async () => {
-        const type = (text) => app.do('send-keys', text, '--verbatim', '--via', 'send-input');
+        // A WPF rich text box enters what was typed only when its thread is idle.
+        const type = (text, around) => {
+          app.do('send-keys', text, '--verbatim', '--via', 'send-input');
+          app.do('wait-for', box, '--value', around, '--contains');
+        };
         assert.match(app.refuses('ambiguous_selector', 'select-text', box, 'two').message, /2 times/);
         app.refuses('element_not_found', 'select-text', box, 'Two');
         assert.equal(app.do('select-text', box, 'two', '--occurrence', 2).outcome, 'verified');
         assert.equal(app.do('get-value', box, '--selection').text, 'two');
-        type('four');
+        type('four', 'four');
         app.do('select-text', box, '😀 two\nthree');
-        type('x');
+        type('x', '😀x');
         app.do('select-text', box, 'end', '--caret', 'before');
-        type('the ');
+        type('the ', 'the end');
         await app.holds(`(Get-Text $${box}).Trim() -replace '\\r?\\n', '/'`, 'one 😀x 😀 four/the end');
       });
     }
