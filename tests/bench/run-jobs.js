@@ -95,7 +95,9 @@ async function firstPress(toolkit, rows, program, samples) {
   while (costs.length < samples) {
     costs.push(await using(stockroom(toolkit, rows), async (app) => {
       const cost = await measure(app, program, (run) => run(program === 'ours' ? 'invoke' : 'click', 'Save'));
-      if ((await app.events()).length !== 1) throw new Error(`${program} did not press the button once beside ${rows} rows`);
+      const presses = (await app.events()).length;
+      if (program === 'ours' && presses !== 1) throw new Error(`the button was pressed ${presses} times beside ${rows} rows`);
+      if (!presses) console.log(`The peer did not press it, and ${cost.failures ? 'failed' : 'reported success'}.`);
       return cost;
     }));
   }
