@@ -5,7 +5,8 @@
 #include "service/broker/connection.h"
 
 enum {
-    DEADLINE_SLACK_MS = 250 /* a worker that can still speak reports a missed deadline itself */
+    /* A worker that can still speak reports a missed deadline itself, after a second to see if its window hangs. */
+    DEADLINE_SLACK_MS = 1250
 };
 
 enum request_state {
