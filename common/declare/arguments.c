@@ -130,7 +130,7 @@ static bool check_value(const struct option *option, cJSON *value, struct error 
     double max = option->type == OPTION_HANDLE ? UINT32_MAX : option->max;
     double number = number_of(option, value);
     if (number < option->min || number > max)
-        return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be between %.0f and %.0f.", dashes(option),
+        return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be between %d and %.0f.", dashes(option),
                          option->name, option->min, max);
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "common/base/arena.h"
 
+#include <stdint.h>
+
 enum field_type {
     FIELD_TEXT,   /* left out if NULL */
     FIELD_FILLED, /* a text that is left out if empty too */
@@ -33,9 +35,8 @@ enum field_trait {
 
 struct field {
     const char *name; /* the struct's member; its JSON key is the camelCase form */
-    size_t offset;
+    uint16_t offset, traits;
     enum field_type type;
-    unsigned traits;
     const char *words; /* the values that a text may have, as "left|right" */
     const struct shape *shape;
 };

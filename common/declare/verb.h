@@ -4,6 +4,7 @@
 #include "common/declare/shape.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* In rising strength. */
 enum verb_mode {
@@ -48,19 +49,21 @@ enum option_trait {
     OPTION_PATH = 1 << 21            /* the client makes it a full path, and says whether a file is there if asked */
 };
 
+/* There are hundreds of these in the client, which must stay small, so the members are ordered to need no padding. */
 struct option {
     const char *name; /* as typed after "--"; its JSON key is the camelCase form */
     enum option_type type;
-    size_t offset, given_offset; /* in the verb's struct of arguments; 0 for the latter if it is not noted */
-    bool is_large;
+    uint16_t offset, given_offset; /* in the verb's struct of arguments; 0 for the latter if it is not noted */
     const char *help;
     const char *short_help; /* in the MCP tool list, which repeats it for every tool; else `help` */
-    unsigned listed_with;   /* if set, that list has it only for a verb with this trait */
-    char alias;
+    const char *fallback;   /* the default, spelled as on the command line */
+    const char *words;      /* "up|down" */
+    double max;
+    int min;
     unsigned traits;
-    const char *fallback; /* the default, spelled as on the command line */
-    double min, max;
-    const char *words; /* "up|down" */
+    unsigned listed_with; /* if set, that list has it only for a verb with this trait */
+    char alias;
+    bool is_large;
 };
 
 #define RECALL_WORDS "last|opened"
