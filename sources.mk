@@ -26,7 +26,8 @@ COMMON_PORTABLE = \
 	common/protocol/outcome.c \
 	common/protocol/run_request.c \
 	common/verbs/list.c \
-	common/win/admission.c
+	common/win/admission.c \
+	common/win/quoting.c
 
 COMMON_WINDOWS = \
 	common/win/clock.c \
@@ -70,6 +71,7 @@ CLIENT_WINDOWS = \
 	client/output/std_streams.c \
 	client/stack_cookie.c \
 	client/transport/broker_start.c \
+	client/transport/companion.c \
 	client/transport/exchange.c \
 	client/transport/launch.c \
 	client/transport/link.c \
@@ -129,6 +131,7 @@ WORKER_WINDOWS = \
 	service/acting/file_dialog.c \
 	service/acting/filling.c \
 	service/acting/focus.c \
+	service/acting/launch_watch.c \
 	service/acting/menus.c \
 	service/acting/own_point.c \
 	service/acting/person.c \
@@ -241,6 +244,7 @@ DESKTOP_WINDOWS = \
 
 INPUT_PORTABLE = \
 	service/desktop/gesture.c \
+	service/desktop/launch_choice.c \
 	service/desktop/pointer.c \
 	service/desktop/window_choice.c
 
@@ -250,6 +254,7 @@ INPUT_WINDOWS = \
 	service/desktop/injector.c \
 	service/desktop/input.c \
 	service/desktop/keyboard.c \
+	service/desktop/kin.c \
 	service/desktop/monitors.c \
 	service/desktop/session.c \
 	service/desktop/system.c
@@ -276,6 +281,12 @@ CAPTURE_WINDOWS = \
 	service/views/tree_report.c \
 	service/views/tree_text.c
 
+STARTER_WINDOWS = \
+	service/starter/opening.c \
+	service/starter/program_search.c \
+	service/starter/start_menu.c \
+	service/starter/starter.c
+
 HOST_PORTABLE = \
 	service/host/roster.c
 
@@ -291,12 +302,12 @@ CLIENT_SOURCES = $(CLIENT_PORTABLE) $(CLIENT_WINDOWS)
 SERVICE_PORTABLE = $(TURNS_PORTABLE) $(BROKER_PORTABLE) $(ELEMENTS_PORTABLE) $(INPUT_PORTABLE) \
 	$(CAPTURE_PORTABLE) $(HOST_PORTABLE)
 SERVICE_SOURCES = $(SERVICE_PORTABLE) $(BROKER_WINDOWS) $(WORKER_WINDOWS) $(ELEMENTS_WINDOWS) \
-	$(DESKTOP_WINDOWS) $(INPUT_WINDOWS) $(CAPTURE_WINDOWS) $(HOST_WINDOWS)
+	$(DESKTOP_WINDOWS) $(INPUT_WINDOWS) $(CAPTURE_WINDOWS) $(STARTER_WINDOWS) $(HOST_WINDOWS)
 
 # Import libraries, without prefix or extension.
 CLIENT_LIBRARIES = kernel32 mincore ntdll
 SERVICE_LIBRARIES = advapi32 bcrypt crypt32 dwmapi dxguid gdi32 mfuuid ntdll ole32 oleacc oleaut32 shell32 \
-	user32 userenv uuid windowscodecs wtsapi32
+	shlwapi user32 userenv uuid windowscodecs wtsapi32
 
 # Each DLL that the client imports slows every command, so these load at their first call. client/delay_loaded/NAME.def
 # lists the functions, and is linked before CLIENT_LIBRARIES because mincore offers some of them too.

@@ -7,6 +7,7 @@
 #include "service/host/host.h"
 #include "service/host/setup.h"
 #include "service/host/tenant.h"
+#include "service/starter/starter.h"
 #include "service/worker/worker.h"
 
 #include <stdio.h>
@@ -98,6 +99,13 @@ static int run_broker(wchar_t **words)
     return code;
 }
 
+static int run_starter(const wchar_t *token)
+{
+    if (unelevate_needed())
+        return unelevate_relaunch() ? BROKER_EXIT_ALREADY_RUNNING : BROKER_EXIT_ELEVATED;
+    return starter_serve(token) ? BROKER_EXIT_STOPPED : BROKER_EXIT_FAILED;
+}
+
 static int run_service(wchar_t **words)
 {
     struct error error = {0};
@@ -125,9 +133,10 @@ int wmain(int count, wchar_t **words)
     const wchar_t *command = count > 1 ? words[1] : L"";
     HANDLE in = GetStdHandle(STD_INPUT_HANDLE), out = GetStdHandle(STD_OUTPUT_HANDLE);
     memory_init();
-    /* No error box may wait for a click, and no DLL may come from the working folder. */
+    /* No error box may wait for a click, and a DLL that is named without a path comes from System32 or not at all. */
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX);
-    SetDllDirectoryW(L"");
+    if (!SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32))
+        return BROKER_EXIT_FAILED;
 
     if (wcscmp(command, L"run") == 0)
         return run_broker(words + 2);
@@ -137,6 +146,8 @@ int wmain(int count, wchar_t **words)
         return worker_serve_standalone(in, out);
     if (wcscmp(command, L"helper") == 0 && count == 3 && wcscmp(words[2], L"--for-broker") == 0)
         return worker_serve_broker(in, out);
+    if (wcscmp(command, L"starter") == 0 && count == 3)
+        return run_starter(words[2]);
     if (wcscmp(command, L"--version") == 0)
         return puts(WINAPP_UI_VERSION) < 0;
     if (wcscmp(command, L"--help") == 0)

@@ -10,3 +10,6 @@ bool broker_is_running(void);
 
 /* True means "try the pipe again". */
 bool broker_start(int64_t until, struct error *error);
+
+/* True once, after this process has started a broker that could not leave its job. */
+bool broker_start_take_job_warning(void);

@@ -1,97 +1,129 @@
 #include "client/transport/launch.h"
 
-#include "common/base/text.h"
+#include "client/output/file_system.h"
+#include "client/transport/companion.h"
+#include "client/transport/link.h"
+#include "common/protocol/limits.h"
 #include "common/win/clock.h"
-#include "common/win/spawn.h"
+#include "common/win/endpoint.h"
+#include "common/win/token.h"
 #include "common/win/wide.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <wchar.h>
 
-/* The C runtime's rules in reverse: backslashes double before a quote, and so before the closing one. */
-static void add_argument(struct buffer *line, const char *argument)
+enum {
+    RETRY_MS = 2
+};
+
+static cJSON *own_environment(void)
 {
-    bool quoted = !*argument || strpbrk(argument, " \t\n\v\"");
-    buffer_printf(line, "%s%s", line->size ? " " : "", quoted ? "\"" : "");
-    for (const char *at = argument; *at;) {
-        size_t backslashes = strspn(at, "\\");
-        at += backslashes;
-        buffer_repeat(line, '\\', *at == '"' ? 2 * backslashes + 1 : backslashes * (quoted && !*at ? 2 : 1));
-        if (*at)
-            buffer_append(line, at++, 1);
+    cJSON *variables = cJSON_CreateArray();
+    wchar_t *block = GetEnvironmentStringsW();
+    for (const wchar_t *at = block; at && *at; at += wcslen(at) + 1) {
+        char *variable = wide_to_text(at);
+        cJSON_AddItemToArray(variables, cJSON_CreateString(variable));
+        free(variable);
     }
-    buffer_add(line, quoted ? "\"" : "");
+    FreeEnvironmentStringsW(block);
+    return variables;
 }
 
-/* Windows runs a batch file through cmd.exe, for which no quoting keeps these characters as text. */
-static bool check_batch_file(const cJSON *command, struct error *error)
+static cJSON *make_request(const cJSON *command, int64_t expires)
 {
-    char *program = text_copy(command->child->valuestring);
-    for (size_t end = strlen(program); end && strchr(". ", program[end - 1]);)
-        program[--end] = '\0';
-    bool is_batch = text_is_word(strrchr(program, '.'), ".bat") || text_is_word(strrchr(program, '.'), ".cmd");
-    free(program);
-    for (const cJSON *argument = command->child->next; is_batch && argument; argument = argument->next)
-        if (strpbrk(argument->valuestring, "\"%!^&|<>()\r\n"))
-            return error_set(error, ERR_LAUNCH_FAILED,
-                             "cmd.exe would run part of '%s' as a command. Launch the program itself.",
-                             argument->valuestring);
-    return true;
+    cJSON *request = cJSON_CreateObject();
+    char *folder = file_absolute_path(".");
+    json_set(request, "command", json_copy(command));
+    json_set_text(request, "folder", folder);
+    json_set(request, "environment", own_environment());
+    json_set_integer(request, "expires", expires);
+    free(folder);
+    return request;
 }
 
-static char *bare_name(const char *program)
+/* An elevated starter exits in favour of an ordinary one, which then makes the pipe. */
+static HANDLE await_pipe(const struct companion *starter, const wchar_t *name, int64_t until, struct error *error)
 {
-    char *name = text_copy(text_file_name(program));
-    char *dot = strrchr(name, '.');
-    if (dot)
-        *dot = '\0';
-    return name;
-}
-
-static bool start(const cJSON *command, cJSON *answer, struct error *error)
-{
-    struct buffer line = {0};
-    const cJSON *argument;
-    cJSON_ArrayForEach (argument, command)
-        add_argument(&line, argument->valuestring);
-    wchar_t *wide_line = wide_from_text(buffer_text(&line));
-    char *name = bare_name(command->child->valuestring),
-         *what = text_format("Cannot start '%s'", command->child->valuestring);
-    /* Its own console keeps a console program off the caller's pipes, and away from the caller's Ctrl+C. */
-    PROCESS_INFORMATION process;
-    bool started = spawn_detached(NULL, NULL, wide_line, CREATE_NEW_CONSOLE, NULL, NULL, &process);
-    if (!started) {
-        wide_fail(error, ERR_LAUNCH_FAILED, GetLastError(), what);
-    } else {
-        json_set_integer(answer, "pid", process.dwProcessId);
-        json_set_filled(answer, "name", name);
-        /* One handle stays open, so that the worker can still find a program that exits at once. */
-        static void *volatile last_launched;
-        HANDLE previous = InterlockedExchangePointer(&last_launched, process.hProcess);
-        if (previous)
-            CloseHandle(previous);
+    const DWORD flags = FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION;
+    DWORD code = STILL_ACTIVE;
+    while ((code == STILL_ACTIVE || code == BROKER_EXIT_ALREADY_RUNNING) && clock_until(until)) {
+        HANDLE pipe = CreateFileW(name, GENERIC_READ | GENERIC_WRITE, 0, NULL, OPEN_EXISTING, flags, NULL);
+        if (pipe != INVALID_HANDLE_VALUE)
+            return pipe;
+        Sleep(RETRY_MS);
+        code = companion_exit_code(starter);
     }
-    free(what);
-    free(name);
-    free(wide_line);
-    buffer_free(&line);
-    return started;
+    if (code == BROKER_EXIT_ELEVATED)
+        companion_fail_elevated(ERR_LAUNCH_FAILED, error);
+    else
+        error_set(error, ERR_LAUNCH_FAILED, "winapp-broker.exe, which starts the program, did not come up (code %lu).",
+                  code);
+    return NULL;
 }
 
-static bool start_in_time(const cJSON *command, int64_t expires, cJSON *answer, struct error *error)
+static bool reach_starter(struct link *link, int64_t until, struct error *error)
 {
-    if (clock_now() > expires)
-        return error_set(error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
-    if (!check_batch_file(command, error))
+    char token[40];
+    wchar_t name[ENDPOINT_NAME_SIZE];
+    LARGE_INTEGER ticks;
+    QueryPerformanceCounter(&ticks);
+    snprintf(token, sizeof token, "%lx-%llx", GetCurrentThreadId(), (unsigned long long)ticks.QuadPart);
+    swprintf(name, ENDPOINT_NAME_SIZE, ENDPOINT_STARTER_PIPE, token);
+
+    struct companion starter = {0};
+    while (!link->pipe && companion_start(&starter, (const char *const[]){"starter", token, NULL}, error))
+        link->pipe = await_pipe(&starter, name, until, error);
+    companion_close(&starter);
+    if (!link->pipe)
         return false;
-    return start(command, answer, error);
+    link->read.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
+    link->write.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
+    link->reader.limit = FRAME_REQUEST_LIMIT;
+
+    /* The environment may hold secrets, so nothing is sent until the pipe's maker is known. */
+    ULONG pid;
+    struct token_facts maker = {0};
+    if (GetNamedPipeServerProcessId(link->pipe, &pid))
+        token_read_process(pid, &maker);
+    return admission_of_server(token_own(), &maker, error);
+}
+
+/* One handle stays open, so that the worker can still find a program that exits at once. */
+static void keep_findable(DWORD pid)
+{
+    static void *volatile last_launched;
+    HANDLE previous = InterlockedExchangePointer(&last_launched, OpenProcess(SYNCHRONIZE, FALSE, pid));
+    if (previous)
+        CloseHandle(previous);
+}
+
+/* An empty answer says that the program may or may not have started. */
+static cJSON *ask_starter(const cJSON *command, int64_t until, struct error *error)
+{
+    struct link link = {0};
+    struct frame answer = {0};
+    if (reach_starter(&link, until, error)) {
+        link_send(&link, make_request(command, until));
+        if (link_receive(&link, NULL, clock_until(until), &answer) != LINK_FRAME)
+            answer.message = cJSON_CreateObject();
+        keep_findable((DWORD)json_integer(answer.message, "pid"));
+    }
+    link_close(&link);
+    return answer.message;
 }
 
 cJSON *launch_program(const cJSON *command, int64_t expires)
 {
-    cJSON *answer = cJSON_CreateObject();
     struct error error;
-    if (!start_in_time(command, expires, answer, &error))
+    cJSON *answer = NULL;
+    if (clock_now() > expires)
+        error_set(&error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
+    else
+        answer = ask_starter(command, expires + STARTER_MS, &error);
+    if (!answer) {
+        answer = cJSON_CreateObject();
         json_set(answer, "error", error_to_json(&error));
+    }
     return answer;
 }

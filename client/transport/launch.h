@@ -1,8 +1,7 @@
-/* The client's half of `launch`: the program must inherit the caller's folder, environment and token. */
+/* The client's half of `launch`: it gives a starter (service/starter/) the caller's command, folder and environment. */
 #pragma once
 
 #include "common/base/json.h"
 
-/* Starts `command`, a list of words, once the turn has come, and returns the answer to the worker's "launch" question.
- */
+/* Starts `command`, a list of words, unless `expires` has passed, and returns the answer to the worker's question. */
 cJSON *launch_program(const cJSON *command, int64_t expires);

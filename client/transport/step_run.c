@@ -1,5 +1,6 @@
 #include "client/transport/step_run.h"
 
+#include "client/transport/broker_start.h"
 #include "client/transport/exchange.h"
 #include "client/transport/nesting.h"
 #include "common/base/text.h"
@@ -29,6 +30,18 @@ static void finish_files(struct step *step)
     buffer_free(&notes);
 }
 
+static void warn_of_job(struct step *step)
+{
+    static const char warning[] = "The broker could not leave this program's job, so it may end with it, for every "
+                                  "agent. Install the service, or run 'winapp-ui broker start' outside that job first.";
+    json_set_text(json_add_object(step->lines), "warning", warning);
+    if (!cJSON_IsObject(step->value))
+        return;
+    if (!json_has(step->value, "warnings"))
+        json_set(step->value, "warnings", cJSON_CreateArray());
+    cJSON_AddItemToArray(json_get(step->value, "warnings"), cJSON_CreateString(warning));
+}
+
 void step_run(struct step *step, struct link *link)
 {
     cJSON *lists = exchange_run(step, link);
@@ -43,6 +56,8 @@ void step_run(struct step *step, struct link *link)
         cJSON_Delete(lists);
     if (step->files)
         finish_files(step);
+    if (step->value && broker_start_take_job_warning())
+        warn_of_job(step);
 
     /* list-windows gives a bare array, which has no room for it. */
     cJSON *answer = step->error ? step->error : step->value;

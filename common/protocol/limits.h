@@ -4,6 +4,7 @@
 enum {
     HANDSHAKE_MS = 10000,
     REQUEST_DEADLINE_MS = 20000,
+    STARTER_MS = 10000, /* for `launch` to find a program and start it */
     SNAPSHOT_LIFETIME_MS = 5 * 60 * 1000,
     SNAPSHOT_LIMIT = 64,
     SNAPSHOT_MAX_NODES = 2000,

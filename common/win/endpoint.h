@@ -22,6 +22,9 @@ enum broker_exit {
     BROKER_EXIT_ELEVATED = 4
 };
 
+/* The pipe between a client and its starter, by the token that the client chose. */
+#define ENDPOINT_STARTER_PIPE L"\\\\.\\pipe\\winapp-starter-%hs"
+
 /* WINAPP_UI_INSTANCE, or "". It becomes part of object and file names, so only plain ones pass. */
 bool endpoint_instance(char instance[INSTANCE_SIZE], struct error *error);
 

@@ -1,31 +1,33 @@
 #include "common/win/spawn.h"
 
 #include "common/base/memory.h"
-#include "common/win/wine.h"
 
 #include <wchar.h>
 
-bool spawn_detached(HANDLE token, const wchar_t *path, wchar_t *command_line, DWORD flags, void *environment,
-                    const wchar_t *folder, PROCESS_INFORMATION *process)
+bool spawn_detached(const wchar_t *path, wchar_t *command_line, DWORD flags, void *environment, const wchar_t *folder,
+                    PROCESS_INFORMATION *process)
 {
     STARTUPINFOW startup = {.cb = sizeof startup};
     /* A job that forbids breaking away fails the call instead of ignoring the flag. */
     const DWORD attempts[] = {CREATE_BREAKAWAY_FROM_JOB, 0};
     DWORD status = ERROR_ACCESS_DENIED;
-    long saved_stderr = wine_hide_stderr();
     for (size_t i = 0; i < COUNT_OF(attempts) && status == ERROR_ACCESS_DENIED; i++) {
         DWORD all = flags | attempts[i] | CREATE_UNICODE_ENVIRONMENT;
         bool started =
-            token ? CreateProcessAsUserW(token, path, command_line, NULL, NULL, FALSE, all, environment, folder,
-                                         &startup, process)
-                  : CreateProcessW(path, command_line, NULL, NULL, FALSE, all, environment, folder, &startup, process);
+            CreateProcessW(path, command_line, NULL, NULL, FALSE, all, environment, folder, &startup, process);
         status = started ? ERROR_SUCCESS : GetLastError();
     }
-    wine_restore_stderr(saved_stderr);
     if (status == ERROR_SUCCESS)
         CloseHandle(process->hThread);
     SetLastError(status);
     return status == ERROR_SUCCESS;
+}
+
+bool spawn_is_in_job(HANDLE process)
+{
+    BOOL in_job = FALSE;
+    IsProcessInJob(process, NULL, &in_job);
+    return in_job;
 }
 
 wchar_t *spawn_sibling_path(const wchar_t *file_name)

@@ -42,6 +42,13 @@ char *wide_to_text_exact(const wchar_t *wide)
     return convert(wide, wcslen(wide), WC_ERR_INVALID_CHARS);
 }
 
+wchar_t *wide_in(struct arena *arena, const char *text)
+{
+    wchar_t *wide = wide_from_text(text);
+    arena_hold(arena, wide, free);
+    return wide;
+}
+
 wchar_t *wide_environment(const wchar_t *name)
 {
     DWORD count = GetEnvironmentVariableW(name, NULL, 0);

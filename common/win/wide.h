@@ -1,7 +1,7 @@
 /* Where UTF-8 meets Windows: conversion, and comparison by Windows' own case tables. */
 #pragma once
 
-#include "common/base/error.h"
+#include "common/base/arena.h"
 
 #include <windows.h>
 
@@ -9,6 +9,9 @@
 wchar_t *wide_from_text(const char *text);
 char *wide_to_text(const wchar_t *wide);
 char *wide_to_text_counted(const wchar_t *wide, size_t count);
+
+/* Lives as long as the arena. */
+wchar_t *wide_in(struct arena *arena, const char *text);
 
 /* Refuses with NULL what UTF-8 cannot carry, so that two different strings never become one. */
 char *wide_to_text_exact(const wchar_t *wide);

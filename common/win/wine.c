@@ -1,65 +1,64 @@
 #include "common/win/wine.h"
 
-#include "common/base/text.h"
+#include "common/base/arena.h"
+#include "common/base/memory.h"
+#include "common/win/wide.h"
 
-#include <windows.h>
+#include <stdlib.h>
 
-/* Linux's numbers on x86-64. */
 enum {
-    SYSTEM_OPEN = 2,
-    SYSTEM_CLOSE = 3,
-    SYSTEM_DUP2 = 33,
-    SYSTEM_FCNTL = 72,
-    OPEN_WRITE_ONLY = 1,
-    DUPLICATE_CLOSE_ON_EXEC = 1030,
-    STDERR = 2
+    UNIX_CODE_PAGE = 65010, /* CP_UNIXCP in Wine's winnls.h */
+    MAX_WORDS = 16
 };
 
-typedef void host_version_function(const char **system, const char **release);
+typedef LONG WINAPI unix_spawn_function(const char *const *words, int wait);
 
-static host_version_function *host_version(void)
+struct unix_command {
+    unix_spawn_function *spawn;
+    const char *words[MAX_WORDS];
+    struct arena arena;
+};
+
+static FARPROC wine_export(const char *name)
 {
-    return (host_version_function *)(void (*)(void))GetProcAddress(GetModuleHandleW(L"ntdll.dll"),
-                                                                   "wine_get_host_version");
+    return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name);
 }
 
 bool wine_is_host(void)
 {
-    return host_version() != NULL;
+    return wine_export("wine_get_version") != NULL;
 }
 
-/* Wine has no call that reaches a descriptor of the host. Negative on failure, and wherever this cannot be done. */
-static long linux_call(long long number, long long first, long long second, long long third)
+static const char *to_unix(struct arena *arena, const wchar_t *wide)
 {
-#if defined(__GNUC__) && defined(__x86_64__)
-    const char *system = NULL, *release;
-    if (wine_is_host())
-        host_version()(&system, &release);
-    if (text_equal(system, "Linux")) {
-        __asm__ volatile("syscall" : "+a"(number) : "D"(first), "S"(second), "d"(third) : "rcx", "r11", "memory");
-        return (long)number;
-    }
-#endif
-    (void)number, (void)first, (void)second, (void)third;
-    return -1;
+    int size = WideCharToMultiByte(UNIX_CODE_PAGE, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = arena_new(arena, (size_t)size + 1, 1);
+    WideCharToMultiByte(UNIX_CODE_PAGE, 0, wide, -1, text, size, NULL, NULL);
+    return text;
 }
 
-long wine_hide_stderr(void)
+static DWORD WINAPI run_to_its_end(void *context)
 {
-    long nowhere = linux_call(SYSTEM_OPEN, (intptr_t)"/dev/null", OPEN_WRITE_ONLY, 0);
-    if (nowhere < 0)
-        return -1;
-    long saved = linux_call(SYSTEM_FCNTL, STDERR, DUPLICATE_CLOSE_ON_EXEC, 0);
-    if (saved >= 0)
-        linux_call(SYSTEM_DUP2, nowhere, STDERR, 0);
-    linux_call(SYSTEM_CLOSE, nowhere, 0, 0);
-    return saved;
+    struct unix_command *command = context;
+    LONG status = command->spawn(command->words, TRUE);
+    arena_free(&command->arena);
+    free(command);
+    return (DWORD)status;
 }
 
-void wine_restore_stderr(long saved)
+HANDLE wine_start_detached(const wchar_t *path, const char *const *words)
 {
-    if (saved >= 0) {
-        linux_call(SYSTEM_DUP2, saved, STDERR, 0);
-        linux_call(SYSTEM_CLOSE, saved, 0, 0);
-    }
+    /* A session of its own keeps it from the terminal's Ctrl+C. Our two variables reach it as arguments. */
+    static const char script[] = "unset WINAPP_UI_INSTANCE WINAPP_UI_STATE_DIR; cd /; "
+                                 "exec setsid \"$WINELOADER\" \"$0\" \"$@\" </dev/null >/dev/null 2>&1";
+    unix_spawn_function *spawn = (unix_spawn_function *)(void (*)(void))wine_export("__wine_unix_spawnvp");
+    if (!spawn)
+        return NULL;
+    struct unix_command *command = memory_new(1, sizeof *command);
+    *command = (struct unix_command){spawn, {"/bin/sh", "-c", script}};
+    size_t count = 3;
+    command->words[count++] = to_unix(&command->arena, path);
+    for (; *words && count < MAX_WORDS - 1; words++)
+        command->words[count++] = to_unix(&command->arena, wide_in(&command->arena, *words));
+    return CreateThread(NULL, 0, run_to_its_end, command, 0, NULL);
 }

@@ -275,6 +275,10 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
     } else if (text_equal(method, "committed")) {
         request->committed = true;
         request_trace(request, "committed");
+    } else if (text_equal(method, "stepAside")) {
+        /* A batch was promised an unbroken turn. */
+        if (!json_flag(request->params, "burst"))
+            turns_step_aside(&broker->turns, &request->command, clock_now());
     } else if (text_equal(method, "progress")) {
         request->deadline = max(request->deadline, clock_now() + json_integer(params, "timeoutMs"));
     } else if (text_equal(json_text(params, "topic"), "hold")) {

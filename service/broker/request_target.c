@@ -150,9 +150,11 @@ static void remember_opened(const struct request *request, const cJSON *reply, s
 /* A script that goes on after such a failure must not reach the window that it used before. */
 static bool missed_its_window(const struct request *request, const cJSON *reply)
 {
+    if (verb_option_with(request->verb, OPTION_PROGRAM))
+        return !json_handle(json_get(reply, "value"), "hwnd");
     if (!json_has(reply, "error") || request->targeted || request->options->window.recall)
         return false;
-    return verb_needs_target(request->verb, request->args) || verb_option_with(request->verb, OPTION_PROGRAM);
+    return verb_needs_target(request->verb, request->args);
 }
 
 void remember_reply_windows(const struct request *request, const cJSON *reply)

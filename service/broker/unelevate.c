@@ -1,12 +1,12 @@
 #include "service/broker/unelevate.h"
 
-#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/spawn.h"
 #include "common/win/token.h"
 #include "service/desktop/top_level.h"
 
 #include <stdlib.h>
+#include <wchar.h>
 
 bool unelevate_needed(void)
 {
@@ -20,33 +20,41 @@ bool unelevate_needed(void)
     return type == TokenElevationTypeFull;
 }
 
-/* Without SeTcbPrivilege the linked token can only identify. A child of the shell inherits the real one. */
+/* Without SeTcbPrivilege our linked token can only identify, so the real one is taken from the user's shell. */
+static HANDLE copy_shell_token(void)
+{
+    const DWORD rights =
+        TOKEN_QUERY | TOKEN_DUPLICATE | TOKEN_ASSIGN_PRIMARY | TOKEN_ADJUST_DEFAULT | TOKEN_ADJUST_SESSIONID;
+    HANDLE shell = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, window_pid(GetShellWindow()));
+    HANDLE token = NULL, copy = NULL;
+    struct token_facts facts;
+    if (!shell)
+        return NULL;
+    if (OpenProcessToken(shell, TOKEN_QUERY | TOKEN_DUPLICATE, &token)) {
+        if (token_read(token, &facts) && !facts.elevated && text_equal(facts.user, token_own()->user))
+            DuplicateTokenEx(token, rights, NULL, SecurityImpersonation, TokenPrimary, &copy);
+        CloseHandle(token);
+    }
+    CloseHandle(shell);
+    return copy;
+}
+
 bool unelevate_relaunch(void)
 {
-    struct token_facts facts;
-    DWORD pid = window_pid(GetShellWindow());
-    if (!token_read_process(pid, &facts) || facts.elevated || !text_equal(facts.user, token_own()->user))
+    HANDLE token = copy_shell_token();
+    if (!token)
         return false;
-
-    SIZE_T size = 0;
-    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
-    STARTUPINFOEXW startup = {.StartupInfo.cb = sizeof startup, .lpAttributeList = memory_new(size, 1)};
-    HANDLE shell = OpenProcess(PROCESS_CREATE_PROCESS, FALSE, pid);
-    wchar_t *path = spawn_sibling_path(L"winapp-broker.exe");
-    PROCESS_INFORMATION process = {0};
-    if (shell && InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size)) {
-        if (UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_PARENT_PROCESS, (void *)&shell,
-                                      sizeof shell, NULL, NULL) &&
-            CreateProcessW(path, GetCommandLineW(), NULL, NULL, FALSE, EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS,
-                           NULL, NULL, &startup.StartupInfo, &process)) {
-            CloseHandle(process.hThread);
-            CloseHandle(process.hProcess);
-        }
-        DeleteProcThreadAttributeList(startup.lpAttributeList);
+    /* CreateProcessWithTokenW always makes a console, and with no environment gives the user's own. */
+    STARTUPINFOW startup = {.cb = sizeof startup, .dwFlags = STARTF_USESHOWWINDOW, .wShowWindow = SW_HIDE};
+    wchar_t *path = spawn_sibling_path(L"winapp-broker.exe"), *command_line = _wcsdup(GetCommandLineW());
+    PROCESS_INFORMATION process;
+    bool started = CreateProcessWithTokenW(token, 0, path, command_line, 0, NULL, NULL, &startup, &process);
+    if (started) {
+        CloseHandle(process.hThread);
+        CloseHandle(process.hProcess);
     }
-    if (shell)
-        CloseHandle(shell);
+    free(command_line);
     free(path);
-    free(startup.lpAttributeList);
-    return process.dwProcessId != 0;
+    CloseHandle(token);
+    return started;
 }

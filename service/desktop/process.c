@@ -9,12 +9,17 @@
 #include <string.h>
 #include <winternl.h>
 
+uint64_t process_ticks(FILETIME time)
+{
+    return (uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime;
+}
+
 uint64_t process_start_time(HANDLE process)
 {
     FILETIME created, exited, kernel, user;
     if (!GetProcessTimes(process, &created, &exited, &kernel, &user))
         return 0;
-    return (uint64_t)created.dwHighDateTime << 32 | created.dwLowDateTime;
+    return process_ticks(created);
 }
 
 static HANDLE open_any(DWORD pid, DWORD access)
@@ -100,6 +105,33 @@ char *process_name(DWORD pid)
     char *name = slash ? without_extension(text_copy(slash + 1)) : NULL;
     free(path);
     return name;
+}
+
+bool process_is_shared_host(DWORD pid)
+{
+    static const char *const hosts[] = {"explorer",
+                                        "ApplicationFrameHost",
+                                        "WindowsTerminal",
+                                        "OpenConsole",
+                                        "conhost",
+                                        "dllhost",
+                                        "svchost",
+                                        "RuntimeBroker",
+                                        "sihost",
+                                        "ShellHost",
+                                        "ShellExperienceHost",
+                                        "StartMenuExperienceHost",
+                                        "SearchHost",
+                                        "SearchApp",
+                                        "TextInputHost",
+                                        "dwm",
+                                        "csrss"};
+    char *name = process_name(pid);
+    bool is_host = false;
+    for (size_t i = 0; i < COUNT_OF(hosts); i++)
+        is_host |= text_is_word(name, hosts[i]);
+    free(name);
+    return is_host;
 }
 
 struct process_list process_list(void)

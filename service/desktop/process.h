@@ -21,6 +21,7 @@ struct process_list {
     size_t count;
 };
 
+uint64_t process_ticks(FILETIME time);
 uint64_t process_start_time(HANDLE process);
 
 /* False once the process has exited. */
@@ -37,6 +38,9 @@ bool process_parent(DWORD pid, struct process_id *parent);
 /* For the caller to free; NULL if unreadable. */
 char *process_path(DWORD pid);
 char *process_name(DWORD pid);
+
+/* A part of Windows that runs on behalf of many programs, such as Explorer or Windows Terminal. */
+bool process_is_shared_host(DWORD pid);
 
 /* The processes of this session. */
 struct process_list process_list(void);

@@ -127,6 +127,16 @@ static void keep_windows_of(struct window_list *windows, DWORD pid)
     windows->count = kept;
 }
 
+/* Explorer's largest window is the desktop, where a key meant for a folder would act on the user's files. */
+static void drop_shell_windows(struct window_list *windows)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < windows->count; i++)
+        if (!window_is_shell(windows->items[i]))
+            windows->items[kept++] = windows->items[i];
+    windows->count = kept;
+}
+
 void target_history_add(struct target_history *history, HWND window)
 {
     HWND family = window_family(GetAncestor(window, GA_ROOT));
@@ -268,12 +278,24 @@ static bool shows_a_title(const struct window_list *windows)
     return false;
 }
 
-static bool resolve_app(const struct common_args *args, bool for_mutation, const struct matches *found,
+static bool fail_only_shell(const char *app, struct error *error)
+{
+    error_set(error, ERR_APP_NOT_FOUND, "'%s' has no window but the desktop, the taskbar or another part of the shell.",
+              app);
+    return error_hint(error, "To reach one of those, name it with -w and its HWND from 'winapp-ui list-windows'.");
+}
+
+static bool resolve_app(const struct common_args *args, bool for_mutation, struct matches *found,
                         struct target_history *history, struct target *target, struct error *error)
 {
     const char *app = args->app ? args->app : "";
     enum window_guess guess = found->how == MATCH_TITLE ? GUESS_ANYTHING : GUESS_WITHIN_PROCESS;
     *target = (struct target){.by_title = found->how == MATCH_TITLE};
+    if (!target->by_title && found->windows.count) {
+        drop_shell_windows(&found->windows);
+        if (!found->windows.count)
+            return fail_only_shell(app, error);
+    }
     if (found->how == MATCH_NOTHING || (found->process_count > 1 && !shows_a_title(&found->windows)))
         return fail_no_app(app, error);
     if (!choose_window(&found->windows, args, for_mutation ? GUESS_NOTHING : guess, history, target, error))
@@ -323,6 +345,8 @@ bool target_renew(const struct common_args *args, bool for_mutation, struct targ
 
     struct window_list windows = windows_shown();
     keep_windows_of(&windows, target->process.pid);
+    if (!target->by_title)
+        drop_shell_windows(&windows);
     size_t kept = 0;
     for (size_t i = 0; i < windows.count; i++)
         if (!target->by_title || title_contains(windows.items[i], args->app))

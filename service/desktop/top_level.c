@@ -1,6 +1,7 @@
 #include "service/desktop/top_level.h"
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/win/wide.h"
 #include "service/digest.h"
 
@@ -11,6 +12,8 @@
 enum {
     CLASS_NAME_SIZE = 257
 };
+
+static const wchar_t content_class[] = L"Windows.UI.Core.CoreWindow";
 
 void window_list_add(struct window_list *list, HWND window)
 {
@@ -51,8 +54,8 @@ bool window_shown(HWND window)
     DWORD cloak = cloak_of(window);
     /* The shell cloaks the windows of other virtual desktops, and also those of suspended packaged apps. */
     if (cloak == DWM_CLOAKED_SHELL)
-        return !window_has_class(window, L"Windows.UI.Core.CoreWindow") &&
-               (!window_has_class(window, L"ApplicationFrameWindow") || window_app_pid(window) != window_pid(window));
+        return !window_has_class(window, content_class) &&
+               (!window_is_frame(window) || window_app_pid(window) != window_pid(window));
     return cloak == 0;
 }
 
@@ -161,12 +164,66 @@ DWORD window_pid(HWND window)
     return pid;
 }
 
+bool window_is_frame(HWND window)
+{
+    return window_has_class(window, L"ApplicationFrameWindow");
+}
+
+/* A minimized frame gives up its content, which becomes a top-level window under the same title. */
+static DWORD detached_content_pid(HWND frame)
+{
+    char *title = window_title(frame);
+    DWORD pid = 0;
+    bool is_sure = *title;
+    for (HWND at = FindWindowExW(NULL, NULL, content_class, NULL); at;
+         at = FindWindowExW(NULL, at, content_class, NULL)) {
+        char *other = window_title(at);
+        if (text_equal(title, other)) {
+            is_sure &= !pid || pid == window_pid(at);
+            pid = window_pid(at);
+        }
+        free(other);
+    }
+    free(title);
+    return is_sure ? pid : 0;
+}
+
 DWORD window_app_pid(HWND window)
 {
-    HWND content = window_has_class(window, L"ApplicationFrameWindow")
-                       ? FindWindowExW(window, NULL, L"Windows.UI.Core.CoreWindow", NULL)
-                       : NULL;
-    return window_pid(content ? content : window);
+    if (!window_is_frame(window))
+        return window_pid(window);
+    DWORD pid = window_pid(FindWindowExW(window, NULL, content_class, NULL));
+    if (!pid && IsIconic(window))
+        pid = detached_content_pid(window);
+    return pid ? pid : window_pid(window);
+}
+
+bool window_is_terminal(HWND window)
+{
+    return window_has_class(window, L"CASCADIA_HOSTING_WINDOW_CLASS");
+}
+
+bool window_is_console(HWND window)
+{
+    return window_is_terminal(window) || window_has_class(window, L"ConsoleWindowClass") ||
+           window_has_class(window, L"WineConsoleClass");
+}
+
+bool window_is_shell(HWND window)
+{
+    /* Start, Search and the notification centre are the only content that shows outside a frame. */
+    static const wchar_t *const classes[] = {L"Progman",
+                                             L"WorkerW",
+                                             L"Shell_TrayWnd",
+                                             L"Shell_SecondaryTrayWnd",
+                                             L"NotifyIconOverflowWindow",
+                                             L"TopLevelWindowForOverflowXamlIsland",
+                                             L"XamlExplorerHostIslandWindow",
+                                             content_class};
+    for (size_t i = 0; i < COUNT_OF(classes); i++)
+        if (window_has_class(window, classes[i]))
+            return true;
+    return window == GetShellWindow();
 }
 
 char *window_title(HWND window)

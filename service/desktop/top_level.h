@@ -45,6 +45,16 @@ DWORD window_pid(HWND window);
 /* The process that draws the content: for a packaged app's frame, the app and not the frame host. */
 DWORD window_app_pid(HWND window);
 
+/* A packaged app's frame, which belongs to the host of all such frames. */
+bool window_is_frame(HWND window);
+
+/* Windows Terminal's windows all share one process (microsoft/terminal#18550). They also count as consoles. */
+bool window_is_terminal(HWND window);
+bool window_is_console(HWND window);
+
+/* The desktop, a taskbar, or a flyout of theirs. A folder's window is none of these. */
+bool window_is_shell(HWND window);
+
 /* For the caller to free; never NULL. */
 char *window_title(HWND window);
 char *window_class(HWND window);

@@ -187,6 +187,15 @@ bool turns_escalate(struct turns *turns, struct turn_command *command, int64_t n
     return true;
 }
 
+void turns_step_aside(struct turns *turns, struct turn_command *command, int64_t now)
+{
+    if (command->state != TURN_RUNNING)
+        return;
+    command->state = TURN_DETACHED;
+    command->owner->interrupted = false;
+    turns_advance(turns, now);
+}
+
 void turns_hold(struct turns *turns, int64_t until)
 {
     turns->record.held_until = until;

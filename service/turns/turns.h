@@ -86,6 +86,9 @@ void turns_finish(struct turns *turns, struct turn_command *command, bool comple
 /* Turns a running Observe into an exclusive command. False, leaving it outside, if the queue is full. */
 bool turns_escalate(struct turns *turns, struct turn_command *command, int64_t now);
 
+/* A running command has done with the desktop, and only waits: it goes on outside the turn, and earns no grace. */
+void turns_step_aside(struct turns *turns, struct turn_command *command, int64_t now);
+
 /* For a running command of the holder. */
 void turns_hold(struct turns *turns, int64_t until);
 enum turn_yield turns_yield(struct turns *turns, struct turn_owner *owner, int64_t now);

@@ -1,94 +1,23 @@
 /* launch and close. */
-#include "common/base/text.h"
+#include "common/protocol/limits.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 #include "service/acting/action.h"
 #include "service/acting/aim.h"
 #include "service/acting/dialogs.h"
+#include "service/acting/launch_watch.h"
 #include "service/desktop/input.h"
 #include "service/worker/handler.h"
-
-#include <stdlib.h>
 
 enum {
     POLL_MS = 5,
     CLIENT_START_MS = 4000, /* a client that has not begun by then may not, since its turn is moving on */
-    CLIENT_ANSWER_MS = 15000,
-    HANDOVER_MS = 5000,
-    CONSOLE_PATIENCE_MS = 2000,
-    MAX_LAUNCHER_CHAIN = 4,
+    CLIENT_ANSWER_MS = CLIENT_START_MS + STARTER_MS + 1000,
+    EARLY_EXIT_MS = 500,
     EXIT_MS = 5000
 };
 
-struct launch {
-    DWORD pid;
-    HANDLE process;
-    const char *name;
-    int64_t began;
-    struct window_list earlier;
-};
-
-static bool descends_from(DWORD pid, DWORD ancestor)
-{
-    struct process_id parent = {pid};
-    for (int level = 0; parent.pid != ancestor; level++)
-        if (level == MAX_LAUNCHER_CHAIN || !process_parent(parent.pid, &parent))
-            return false;
-    return true;
-}
-
-/* A launcher may start the real program, or exit after handing over to a packaged app or a running copy. */
-static bool is_launched(const struct launch *launch, HWND window, bool exited)
-{
-    if (window_list_has(&launch->earlier, window) || window_area(window) <= 1 ||
-        (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TOOLWINDOW))
-        return false;
-    /* A console program's console shows first, and may not be the window that it was started for. */
-    bool is_terminal = window_has_class(window, L"CASCADIA_HOSTING_WINDOW_CLASS");
-    if ((is_terminal || window_has_class(window, L"ConsoleWindowClass") ||
-         window_has_class(window, L"WineConsoleClass")) &&
-        clock_now() < launch->began + CONSOLE_PATIENCE_MS)
-        return false;
-    /* Windows Terminal hosts a new console in a process that is no relation. */
-    if (is_terminal || descends_from(window_app_pid(window), launch->pid))
-        return true;
-    char *name = exited ? process_name(window_app_pid(window)) : NULL;
-    bool namesake = name && wide_text_contains(name, launch->name);
-    free(name);
-    return namesake;
-}
-
-static HWND await_window(struct call *call, const struct launch *launch, int timeout)
-{
-    int64_t until = clock_now() + timeout;
-    DWORD exit_code = STILL_ACTIVE;
-    do {
-        bool exited = launch->process ? WaitForSingleObject(launch->process, 0) == WAIT_OBJECT_0 : true;
-        struct window_list shown = windows_shown();
-        HWND found = NULL;
-        for (size_t i = 0; i < shown.count && !found; i++)
-            if (is_launched(launch, shown.items[i], exited))
-                found = shown.items[i];
-        window_list_free(&shown);
-        if (found)
-            return found;
-        if (exited && exit_code == STILL_ACTIVE && GetExitCodeProcess(launch->process, &exit_code))
-            until = min(until, clock_now() + (exit_code ? 0 : HANDOVER_MS));
-        if (clock_now() >= until) {
-            if (exit_code == STILL_ACTIVE)
-                error_set(&call->error, ERR_LAUNCH_FAILED, "The program started as PID %lu, but has shown no window.",
-                          launch->pid);
-            else
-                error_set(&call->error, ERR_LAUNCH_FAILED, "The program exited with code %lu, and showed no window.",
-                          exit_code);
-            error_hint(&call->error, "Do not just launch it again: check 'list-windows', or use 'wait-for -a PID'.");
-            return NULL;
-        }
-    } while (call_sleep(call, POLL_MS));
-    return NULL;
-}
-
-static bool have_client_start(struct call *call, struct launch *launch)
+static bool have_client_start(struct call *call, struct started_program *program)
 {
     cJSON *question = cJSON_CreateObject();
     json_set_integer(question, "expires", clock_now() + CLIENT_START_MS);
@@ -97,13 +26,18 @@ static bool have_client_start(struct call *call, struct launch *launch)
         error_from_json(&call->error, json_get(answer, "error"));
         return action_settle(call, OUTCOME_REFUSED);
     }
-    launch->pid = (DWORD)json_integer(answer, "pid");
-    if (!launch->pid)
-        return error_set(&call->error, ERR_OUTCOME_UNKNOWN, "The client did not say whether it started the program.");
-    /* An open handle keeps the PID from being reused, and keeps it readable as the parent of its children. */
-    launch->process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, launch->pid);
-    launch->name = call_own(call, text_copy(json_text_or(answer, "name", "\\")));
-    call->failure.process_id = some(launch->pid);
+    *program = (struct started_program){.pid = (DWORD)json_integer(answer, "pid"),
+                                        .name = arena_text(&call->arena, json_text(answer, "name")),
+                                        .indirect = json_flag(answer, "indirect"),
+                                        .has_console = json_flag(answer, "console")};
+    if (!program->pid) {
+        error_set(&call->error, ERR_OUTCOME_UNKNOWN, "The client did not say whether it started the program.");
+        return error_hint(&call->error, "Windows may be asking whether to run it: check 'list-windows'.");
+    }
+    if (!program->indirect)
+        call->failure.process_id = some(program->pid);
+    if (json_flag(answer, "inJob"))
+        call_warn(call, "The program could not leave its caller's job, so it may end when the caller does.");
     return true;
 }
 
@@ -119,34 +53,97 @@ static bool check_client_awake(struct call *call)
     return error_set(&call->error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
 }
 
+static bool fail_no_window(struct call *call, const struct started_program *program, DWORD exit_code)
+{
+    if (program->indirect)
+        error_set(&call->error, ERR_LAUNCH_FAILED, "Windows accepted it, but no window has come of that.");
+    else if (exit_code == STILL_ACTIVE)
+        error_set(&call->error, ERR_LAUNCH_FAILED, "The program started as PID %lu, but has shown no window.",
+                  program->pid);
+    else
+        error_set(&call->error, ERR_LAUNCH_FAILED, "The program exited with code %lu, and showed no window.",
+                  exit_code);
+    return error_hint(&call->error, "Do not just launch it again: check 'list-windows', or use 'wait-for -a PID'. "
+                                    "For a program that has no window, use --no-window.");
+}
+
+/* NULL where the window is beyond doubt. */
+static const char *doubt_about(enum launch_finding finding)
+{
+    switch (finding) {
+    case LAUNCH_PRESUMED_COPY:
+        return "The program showed no window of its own, and presumably handed over to this one. Look before you act.";
+    case LAUNCH_PRESUMED_HEIR:
+        return "The window is another program's, and came up as this one was started. Look before you act.";
+    case LAUNCH_ONLY_SPLASH:
+        return "The window has no title bar, and may be a splash screen. 'wait-for -a PID SELECTOR' outlasts one.";
+    case LAUNCH_NOT_YET:
+    case LAUNCH_NOTHING:
+    case LAUNCH_ITS_CONSOLE:
+    case LAUNCH_STIRRED_COPY:
+    case LAUNCH_WINDOW_OF_COPY:
+    case LAUNCH_OWN_WINDOW:
+        break;
+    }
+    return NULL;
+}
+
+/* Only a failure at the very start can be told from a program that has nothing to show. */
+static bool report_windowless(struct call *call, const struct started_program *program, int timeout,
+                              struct launch_result *result)
+{
+    DWORD exit_code = 0;
+    HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | SYNCHRONIZE, FALSE, program->pid);
+    if (process) {
+        if (WaitForSingleObject(process, (DWORD)min(timeout, EARLY_EXIT_MS)) == WAIT_OBJECT_0)
+            GetExitCodeProcess(process, &exit_code);
+        CloseHandle(process);
+    }
+    if (launch_exit_is_failure(program, exit_code))
+        return error_set(&call->error, ERR_LAUNCH_FAILED, "The program exited at once, with code %lu.", exit_code);
+    result->process_id = program->indirect ? 0 : program->pid;
+    return action_settle(call, OUTCOME_DELIVERED);
+}
+
 bool handle_launch(struct call *call, const struct launch_args *args, struct launch_result *result)
 {
     if (!check_client_awake(call))
         return false;
     if (!call_enter_desktop(call) || !call_commit(call))
         return false;
-    struct launch launch = {.began = clock_now(), .earlier = windows_shown()};
-    HWND window = NULL;
-    if (have_client_start(call, &launch))
-        window = await_window(call, &launch, args->timeout);
-    window_list_free(&launch.earlier);
-    if (launch.process)
-        CloseHandle(launch.process);
-    if (!window)
+    struct launch_watch *watch = launch_watch_begin(call);
+    struct started_program program;
+    if (!have_client_start(call, &program))
         return false;
+    if (args->no_window)
+        return report_windowless(call, &program, args->timeout, result);
 
-    /* A window shows before its program has finished making its controls. */
-    aim_settle(window);
-    *result = (struct launch_result){window_app_pid(window), window, call_own(call, window_title(window))};
-    return action_settle(call, OUTCOME_VERIFIED);
+    struct launch_outcome found;
+    if (!launch_watch_await(watch, &program, args->timeout, &found))
+        return false;
+    if (!found.window)
+        return fail_no_window(call, &program, found.exit_code);
+    *result = (struct launch_result){.process_id = found.pid,
+                                     .hwnd = found.window,
+                                     .window_title = call_own(call, window_title(found.window)),
+                                     .shared = found.shared};
+    const char *doubt = doubt_about(found.finding);
+    if (doubt)
+        call_warn(call, "%s", doubt);
+    return action_settle(call, doubt ? OUTCOME_DELIVERED : OUTCOME_VERIFIED);
 }
 
 void show_launch(const struct launch_args *args, const struct launch_result *result, struct lines *out)
 {
     (void)args;
     lines_data(out, "PID: %lld", result->process_id);
+    if (!result->hwnd) {
+        lines_note(out, "Launched it, and waited for no window");
+        return;
+    }
     lines_data(out, "HWND: %lu", HandleToULong(result->hwnd));
-    lines_note(out, "Launched \"%s\"", lines_safe(out, result->window_title));
+    lines_note(out, "Launched \"%s\"%s", lines_safe(out, result->window_title),
+               result->shared ? " in a shared process, which may also hold the work of others" : "");
 }
 
 static bool is_gone(struct call *call)
@@ -155,14 +152,37 @@ static bool is_gone(struct call *call)
     return !target_check(&call->target, &unused) || !IsWindowVisible(call->target.window);
 }
 
+/* The dialog that blocks the window may have no owner, and a console reads as its program's window. */
+static HWND other_main_window(const struct target *target)
+{
+    struct window_list others = windows_beside(target->window, target->process.pid);
+    HWND dialog = window_blocking_dialog(target->window), found = NULL;
+    for (size_t i = 0; i < others.count && !found; i++)
+        if (others.items[i] != dialog && window_is_main(others.items[i]) && !window_is_console(others.items[i]))
+            found = others.items[i];
+    window_list_free(&others);
+    return found;
+}
+
+static bool check_may_end(struct call *call)
+{
+    DWORD pid = call->target.process.pid;
+    if (pid == window_pid(GetShellWindow()) || process_is_shared_host(pid))
+        return error_set(
+            &call->error, ERR_CLOSE_BLOCKED,
+            "The window stays open. Its process is a part of Windows that others share, and is not ended.");
+    HWND other = other_main_window(&call->target);
+    if (!other)
+        return true;
+    error_set(&call->error, ERR_CLOSE_BLOCKED,
+              "The window stays open. PID %lu is not ended, since it also has \"%s\" (HWND %lu), which may hold "
+              "unsaved work.",
+              pid, call_one_line(call, call_own(call, window_title(other))), HandleToULong(other));
+    return error_hint(&call->error, "Answer the window's question. If the other windows are yours, close them first.");
+}
+
 static bool end_process(struct call *call)
 {
-    /* A minimized packaged app's frame cannot be traced to the app, only to the host of every such frame. */
-    DWORD pid = call->target.process.pid;
-    if (pid == window_pid(GetShellWindow()) ||
-        (pid == window_pid(call->target.window) && window_has_class(call->target.window, L"ApplicationFrameWindow")))
-        return error_set(&call->error, ERR_CLOSE_BLOCKED,
-                         "The window stays open, and its process is part of the Windows shell, which is not ended.");
     HANDLE process = process_open(call->target.process, PROCESS_TERMINATE);
     bool ended = process && TerminateProcess(process, 1) && WaitForSingleObject(process, EXIT_MS) == WAIT_OBJECT_0;
     if (!ended)
@@ -172,19 +192,25 @@ static bool end_process(struct call *call)
     return ended || is_gone(call);
 }
 
-static bool fail_still_open(struct call *call, HWND dialog)
+static void explain_still_open(struct call *call, HWND dialog)
 {
     if (dialog) {
-        call->failure.blocked_by = dialogs_describe(call, dialog);
         error_set(&call->error, ERR_CLOSE_BLOCKED, "The window stays open: it waits for %s.",
-                  dialogs_spell(&call->arena, call->failure.blocked_by));
-        error_hint(&call->error, "Answer that dialog (inspect -w %lu), or add --force to end the process.",
-                   HandleToULong(dialog));
-        return action_settle(call, OUTCOME_REFUSED);
+                  dialogs_spell(&call->arena, dialogs_describe(call, dialog)));
+        error_hint(&call->error, "Answer that dialog (inspect -w %lu).", HandleToULong(dialog));
+        return;
     }
     error_set(&call->error, ERR_CLOSE_BLOCKED, "The window was asked to close, and is still open.");
-    return error_hint(&call->error,
-                      "It may yet close, or may be asking a question inside itself. --force ends its process.");
+    error_hint(&call->error, "It may yet close, or may be asking a question inside itself. If it is stuck, --force "
+                             "ends its process, and what is unsaved is lost.");
+}
+
+static bool fail_still_open(struct call *call, HWND dialog)
+{
+    if (!dialog)
+        return false;
+    call->failure.blocked_by = dialogs_describe(call, dialog);
+    return action_settle(call, OUTCOME_REFUSED);
 }
 
 bool handle_close(struct call *call, const struct close_args *args, struct close_result *result)
@@ -192,6 +218,11 @@ bool handle_close(struct call *call, const struct close_args *args, struct close
     HWND window = call->target.window;
     if (!window)
         return error_set(&call->error, ERR_NO_TARGET, "PID %lu has no window to close.", call->target.process.pid);
+    /* WM_CLOSE to the desktop or the taskbar offers to shut the computer down. */
+    if (window_is_shell(GetAncestor(window, GA_ROOT)) || window == GetDesktopWindow())
+        return error_set(&call->error, ERR_CLOSE_BLOCKED,
+                         "HWND %lu is the desktop, the taskbar or another part of the shell, which is never closed.",
+                         HandleToULong(window));
     if (!aim_check_rank(call, window) || !call_commit(call))
         return false;
 
@@ -206,7 +237,11 @@ bool handle_close(struct call *call, const struct close_args *args, struct close
         dialog = window_blocking_dialog(window);
     }
     bool forced = !is_gone(call);
-    if (forced && !args->force)
+    if (forced && !args->force) {
+        explain_still_open(call, dialog);
+        return fail_still_open(call, dialog);
+    }
+    if (forced && !check_may_end(call))
         return fail_still_open(call, dialog);
     if (forced && !end_process(call))
         return false;

@@ -176,6 +176,12 @@ bool call_require_turn(struct call *call)
     return error_set(&call->error, ERR_NEEDS_EXCLUSIVE, "'%s' needs the desktop to itself.", call->verb->name);
 }
 
+void call_step_aside(struct call *call)
+{
+    call_leave_desktop_wholly(call);
+    call->sink(call, "stepAside", cJSON_CreateObject(), NULL, 0);
+}
+
 void call_take_answer(struct call *call, cJSON *answer)
 {
     AcquireSRWLockExclusive(&call->lock);

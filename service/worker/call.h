@@ -125,6 +125,9 @@ void call_leave_desktop(struct call *call);
 /* False if the command runs as Observe: return false at once, and it starts again under an exclusive turn. */
 bool call_require_turn(struct call *call);
 
+/* The command has done with the desktop, and only waits: other owners may have their turns meanwhile. */
+void call_step_aside(struct call *call);
+
 /*
  * Asks the client, and takes `params`. The answer lives until the next question; NULL on timeout or cancel.
  * The client answers "launch" through client/transport/launch.h.

@@ -9,9 +9,13 @@ import { cli, path, scratch, until, windows } from '../node/support.js';
 const powershell = process.env.WINAPP_TEST_POWERSHELL ?? 'pwsh';
 export const windowsPath = (name) => (process.platform === 'win32' ? name : `Z:${name}`);
 
+/** The words that run tests/apps/scripts/NAME.ps1. */
+export const scriptCommand = (name, ...args) =>
+  [powershell, '-NoProfile', '-STA', '-ExecutionPolicy', 'Bypass', '-File', windowsPath(path(`tests/apps/scripts/${name}.ps1`)), ...args.map(String)];
+
 /** The result of a command, or its error, with the exit code. */
 export function run(...args) {
-  const { status, stdout, stderr } = cli(...args.map(String), '--json');
+  const { status, stdout, stderr } = cli(...args.toSpliced(args.includes('--') ? args.indexOf('--') : args.length, 0, '--json').map(String));
   const failure = stderr.split('\n').find((line) => line.startsWith('{"error"'));
   return { exit: status, ...(failure ? JSON.parse(failure).error : JSON.parse(stdout)) };
 }
@@ -30,8 +34,7 @@ export class App {
   /** Starts tests/apps/scripts/NAME.ps1, and waits for its `ready` line. */
   async start(name, ...args) {
     const folder = mkdtempSync(join(scratch, 'app-'));
-    const script = windowsPath(path(`tests/apps/scripts/${name}.ps1`));
-    const command = [powershell, '-NoProfile', '-STA', '-ExecutionPolicy', 'Bypass', '-File', script, ...args.map(String)];
+    const command = scriptCommand(name, ...args);
     this.folder = folder;
     this.#stem = join(folder, name);
     this.#child = spawn(...windows(path('build/tests/hidden-console.exe'), ...command), { cwd: folder, stdio: 'ignore' });

@@ -295,7 +295,6 @@ TEST(launch_passes_arguments_and_close_waits_until_the_window_is_gone)
     assert_string_equal(
         json_text(assert_error(ui("launch", AS("a"), "no-such-program"), "launch_failed")->error, "outcome"),
         "refused");
-    assert_err_contains(ui("launch", AS("a"), "x.cmd", "a&b"), "cmd.exe");
 }
 
 TEST(a_suspended_client_launches_nothing_and_gives_up_the_turn)

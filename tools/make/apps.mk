@@ -7,9 +7,9 @@ run_apps = tools/desktop --apps $(if $(filter win32,$(1)),,--stand-ins) \
 	node --test-reporter=spec tests/apps/$(1).test.js
 
 .PHONY: test-apps
-test-apps: all platform
+test-apps: all fixtures platform
 	@failed=; $(foreach name,$(APP_SUITES),$(call run_apps,$(name)) || failed="$$failed $(name)";) \
 		[ -z "$$failed" ] || { echo "These suites failed:$$failed"; exit 1; }
 
-apps-%: all platform
+apps-%: all fixtures platform
 	@$(call run_apps,$*)

@@ -1,0 +1,16 @@
+/* What the tests that use fixture-starting share. */
+#pragma once
+
+#include "tests/e2e/harness.h"
+
+const wchar_t *starting_wide(const char *text);
+void starting_write_file(const char *path, const char *text);
+
+const char *starting_program(void);
+
+/* The same program under another name, in the test's folder. */
+const char *starting_copy(const char *file_name);
+
+/* Starts it, and waits for its window of that title. */
+struct child *starting_start(const char *program, const char *title, const char *const *steps);
+HWND starting_await_window(const char *title);
