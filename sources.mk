@@ -20,6 +20,7 @@ COMMON_PORTABLE = \
 	common/declare/verb.c \
 	common/grammar/control_types.c \
 	common/grammar/keys.c \
+	common/grammar/media_names.c \
 	common/grammar/points.c \
 	common/grammar/rows.c \
 	common/protocol/framing.c \
@@ -260,6 +261,7 @@ INPUT_WINDOWS = \
 	service/desktop/system.c
 
 CAPTURE_PORTABLE = \
+	service/capture/hdr.c \
 	service/capture/image.c \
 	service/capture/mp4.c
 

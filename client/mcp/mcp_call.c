@@ -35,7 +35,7 @@ static void add_image(cJSON *content, const struct buffer *png)
                              &size)) {
         cJSON *image = json_add_object(content);
         json_set_text(image, "type", "image");
-        json_set_text(image, "mimeType", "image/png");
+        json_set_text(image, "mimeType", *png->data == '\xff' ? "image/jpeg" : "image/png");
         json_set_text(image, "data", text);
     }
     free(text);

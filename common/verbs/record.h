@@ -45,6 +45,8 @@ static inline bool check_record(const void *given, struct error *error)
         return error_set(error, ERR_INVALID_ARGUMENTS, "With --frames, --max-edge must be between 64 and 4096.");
     if (args->no_click_highlight && !args->cursor)
         return error_set(error, ERR_INVALID_ARGUMENTS, "--no-click-highlight needs --cursor.");
+    if (!media_name_check(args->output, MEDIA_MP4, error))
+        return false;
     return check_picture(&args->common, args->max_edge, args->output, error);
 }
 

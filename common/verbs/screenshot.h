@@ -3,6 +3,7 @@
 
 #include "common/base/text.h"
 #include "common/declare/arguments.h"
+#include "common/grammar/media_names.h"
 #include "common/verbs/shared_results.h"
 
 #define ON_PICTURE (VERB_APP | VERB_FILTERS | VERB_CAPTURES | VERB_ACCEPTS_HUNG)
@@ -27,6 +28,7 @@ static inline bool check_picture(const struct common_args *args, int max_edge, c
     FIELD(INTEGER, height, ALWAYS) \
     FIELD(FLAG, captured, ALWAYS) \
     FIELD(TEXT, error, MAYBE) \
+    FIELD(TEXT, mode, MAYBE) \
     FIELD(SOME, origin_x, MAYBE) \
     FIELD(SOME, origin_y, MAYBE) \
     FIELD(SOME, image_x, MAYBE) \
@@ -62,7 +64,7 @@ SHAPE(shown_monitor, "monitor", MONITOR_FIELDS);
 
 #define SCREENSHOT_OPTIONS(OPTION, SHARED) \
     SHARED(selector) \
-    OPTION(TEXT, output, "output", .alias = 'o', .traits = OPTION_LOCAL, .help = "The file to write (screenshot.png)") \
+    OPTION(TEXT, output, "output", .alias = 'o', .help = "The .png or .jpg to write (screenshot.png)") \
     OPTION(FLAG, capture_screen, "capture-screen", .traits = OPTION_EXCLUSIVE, \
            .help = "Copy from the screen, popups included") \
     OPTION(FLAG, focus, "focus", .traits = OPTION_EXCLUSIVE, .help = "Bring the window to the front first") \
@@ -102,12 +104,14 @@ static inline bool check_screenshot(const void *given, struct error *error)
     if (args->desktop && is_about_window)
         return error_set(error, ERR_INVALID_ARGUMENTS,
                          "--desktop takes no window or selector, and no --capture-screen, --focus or --annotate.");
+    if (!media_name_check(args->output, MEDIA_PNG MEDIA_JPEG, error))
+        return false;
     return check_picture(common, args->max_edge, args->output, error);
 }
 
 /* clang-format off */
 VERB(screenshot, .name = "screenshot", .mode = MODE_OBSERVE, .traits = ON_PICTURE, .target = TARGET_WINDOW,
      .check = check_screenshot,
-     .help = "Capture a window, an element or the desktop as a PNG",
+     .help = "Capture a window, an element or the desktop",
      .example = "screenshot -a notepad -o notepad.png --owner agent-1");
 /* clang-format on */

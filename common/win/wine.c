@@ -48,8 +48,12 @@ static DWORD WINAPI run_to_its_end(void *context)
 
 HANDLE wine_start_detached(const wchar_t *path, const char *const *words)
 {
-    /* A session of its own keeps it from the terminal's Ctrl+C. Our two variables reach it as arguments. */
+    /*
+     * A session of its own keeps it from the terminal's Ctrl+C, and our two variables reach it as arguments. OpenH264
+     * is preferred because x264 holds back seconds of video, and makes a profile that browsers do not play.
+     */
     static const char script[] = "unset WINAPP_UI_INSTANCE WINAPP_UI_STATE_DIR; cd /; "
+                                 "export GST_PLUGIN_FEATURE_RANK=\"${GST_PLUGIN_FEATURE_RANK:-openh264enc:MAX}\"; "
                                  "exec setsid \"$WINELOADER\" \"$0\" \"$@\" </dev/null >/dev/null 2>&1";
     unix_spawn_function *spawn = (unix_spawn_function *)(void (*)(void))wine_export("__wine_unix_spawnvp");
     if (!spawn)

@@ -10,6 +10,7 @@
 #include <mferror.h>
 #include <mftransform.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strmif.h>
 
 enum {
@@ -33,6 +34,9 @@ struct h264 {
     IMFTransform *transform;
     IMFMediaBuffer *picture; /* never written again, since the encoder may still be reading it */
     IMFMediaBuffer *coded;   /* reused; NULL if the encoder brings its own */
+    struct buffer waiting;   /* the times of the frames that it holds, oldest first */
+    bool has_delivered;
+    LONGLONG first_time;
 };
 
 static bool check(HRESULT result, struct error *error)
@@ -71,7 +75,7 @@ static HRESULT set_type(struct h264 *encoder, bool output)
     if (output) {
         int64_t rate = (int64_t)encoder->width * encoder->height * encoder->fps / 8;
         IMFMediaType_SetUINT32(type, &MF_MT_AVG_BITRATE, (UINT32)max(MIN_BIT_RATE, min(rate, MAX_BIT_RATE)));
-        /* The one profile that rules out B-frames, which the MP4 writer has no offsets for. */
+        /* The one profile that rules out B-frames, and the delay that they bring. */
         IMFMediaType_SetUINT32(type, &MF_MT_MPEG2_PROFILE, eAVEncH264VProfile_Base);
     }
     if (output)
@@ -129,6 +133,7 @@ static bool start(struct h264 *encoder, struct error *error)
     if (FAILED(result)) {
         error_set(error, ERR_ENCODER_UNAVAILABLE, "The H.264 encoder refuses %dx%d at %d fps (0x%08lx).",
                   encoder->width, encoder->height, encoder->fps, (unsigned long)result);
+        error->native = (unsigned long)result;
         return error_hint(error, "Lower --max-edge or --fps.");
     }
     IMFTransform_ProcessMessage(encoder->transform, MFT_MESSAGE_NOTIFY_BEGIN_STREAMING, 0);
@@ -152,6 +157,21 @@ static HRESULT wrap(const struct h264 *encoder, IMFMediaBuffer *buffer, IMFSampl
     return FAILED(result) ? result : IMFSample_AddBuffer(*sample, buffer);
 }
 
+/* Wine's x264 ignores the profile: it reorders frames, and adds 1,000 hours to their times. */
+static struct mp4_time take_time(struct h264 *encoder, LONGLONG sample_time)
+{
+    if (!encoder->has_delivered)
+        encoder->first_time = sample_time;
+    encoder->has_delivered = true;
+    int64_t shown = ((sample_time - encoder->first_time) * encoder->fps + UNITS_PER_SECOND / 2) / UNITS_PER_SECOND;
+    struct mp4_time time = {shown, shown};
+    if (encoder->waiting.size) {
+        memcpy(&time.decoded, encoder->waiting.data, sizeof time.decoded);
+        buffer_drop_front(&encoder->waiting, sizeof time.decoded);
+    }
+    return time;
+}
+
 static bool deliver(struct h264 *encoder, IMFSample *sample, struct error *error)
 {
     IMFMediaBuffer *buffer = NULL;
@@ -165,8 +185,7 @@ static bool deliver(struct h264 *encoder, IMFSample *sample, struct error *error
         result = IMFMediaBuffer_Lock(buffer, &bytes, NULL, &size);
     bool delivered = check(result, error);
     if (delivered) {
-        int64_t frame = (time * encoder->fps + UNITS_PER_SECOND / 2) / UNITS_PER_SECOND;
-        delivered = encoder->sink(encoder->context, bytes, size, frame, error);
+        delivered = encoder->sink(encoder->context, bytes, size, take_time(encoder, time), error);
         IMFMediaBuffer_Unlock(buffer);
     }
     com_release(buffer);
@@ -240,6 +259,7 @@ bool h264_encode(struct h264 *encoder, const struct image *image, int64_t time, 
     com_release(sample);
     if (!check(result, error))
         return false;
+    buffer_append(&encoder->waiting, &time, sizeof time);
     return collect_output(encoder, error);
 }
 
@@ -260,5 +280,6 @@ void h264_close(struct h264 *encoder)
     com_release(encoder->coded);
     if (encoder->media)
         encoder->media->shutdown();
+    buffer_free(&encoder->waiting);
     free(encoder);
 }

@@ -1,15 +1,15 @@
 /* Media Foundation's H.264 encoder transform. Times count frame intervals from the start. */
 #pragma once
 
-#include "common/base/error.h"
 #include "service/capture/image.h"
+#include "service/capture/mp4.h"
 
 struct h264;
 
 /* Takes one coded frame in Annex B form. */
-typedef bool h264_sink(void *context, const uint8_t *coded, size_t size, int64_t time, struct error *error);
+typedef bool h264_sink(void *context, const uint8_t *coded, size_t size, struct mp4_time time, struct error *error);
 
-/* Both sides must be even. */
+/* Both sides must be even. If it is the size or the rate that the encoder refuses, error->native is set. */
 struct h264 *h264_open(int width, int height, int fps, h264_sink *sink, void *context, struct error *error);
 
 /* A NULL `image` repeats the last one. */

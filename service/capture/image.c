@@ -261,3 +261,22 @@ struct box box_for_video(int width, int height, int max_edge)
     struct box content = box_fit(width, height, limit, limit);
     return (struct box){0, 0, video_side(content.width, limit), video_side(content.height, limit)};
 }
+
+/* ITU-T H.264, table A-1, in blocks of 16 by 16. Windows' decoder also stops at 4,096 pixels a side. */
+static bool fits_video_level(struct box frame, int fps)
+{
+    enum {
+        MAX_BLOCKS = 36864,
+        MAX_BLOCKS_A_SECOND = 2073600
+    };
+    int64_t blocks = (int64_t)((frame.width + 15) / 16) * ((frame.height + 15) / 16);
+    return blocks <= MAX_BLOCKS && blocks * fps <= MAX_BLOCKS_A_SECOND;
+}
+
+int box_longest_video_edge(int width, int height, int fps)
+{
+    int edge = smaller(larger(width, height), 4096);
+    while (!fits_video_level(box_for_video(width, height, edge), fps))
+        edge -= 2;
+    return edge;
+}

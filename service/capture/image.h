@@ -54,3 +54,6 @@ struct box box_fit(int width, int height, int room_width, int room_height);
 
 /* The frame of a video of such content: even sides, none over `max_edge` (0 for no limit) and none under 64. */
 struct box box_for_video(int width, int height, int max_edge);
+
+/* The longest side that such a frame may keep within H.264's level 5.2, the highest that Windows plays. */
+int box_longest_video_edge(int width, int height, int fps);

@@ -20,7 +20,8 @@ enum {
     TRACK_ENABLED_IN_MOVIE = 3,
     DATA_IN_THIS_FILE = 1,
     OFFSETS_FROM_FRAGMENT = 0x020000,
-    RUN_HAS_OFFSET_DURATIONS_SIZES_FLAGS = 0x000701,
+    RUN_HAS_OFFSET_DURATIONS_SIZES_FLAGS_DELAYS = 0x000f01,
+    VERSION_SIGNED_DELAYS = 0x01000000,
     VERSION_64_BIT = 0x01000000,
     FIXED_ONE = 0x10000,
     LANGUAGE_UNDETERMINED = 0x55c4,
@@ -224,7 +225,7 @@ static void put_fragment(struct buffer *out, struct mp4 *mp4)
     box = begin_full(out, "tfdt", VERSION_64_BIT);
     put(out, time, 8);
     end(out, box);
-    box = begin_full(out, "trun", RUN_HAS_OFFSET_DURATIONS_SIZES_FLAGS);
+    box = begin_full(out, "trun", VERSION_SIGNED_DELAYS | RUN_HAS_OFFSET_DURATIONS_SIZES_FLAGS_DELAYS);
     put(out, mp4->pending, 4);
     put(out, out->size + 4 + mp4->entries.size + 8 - fragment, 4); /* past this field, the entries and mdat's head */
     buffer_append(out, mp4->entries.data, mp4->entries.size);
@@ -248,6 +249,7 @@ static void close_last_frame(struct mp4 *mp4, int64_t time)
     put(&mp4->entries, (uint64_t)(time - mp4->last_time) * UNITS_PER_FRAME, 4);
     put(&mp4->entries, mp4->last_size, 4);
     put(&mp4->entries, mp4->last_is_key ? SAMPLE_IS_KEY : SAMPLE_DEPENDS, 4);
+    put(&mp4->entries, (uint64_t)(mp4->last_delay * UNITS_PER_FRAME), 4);
 }
 
 static const uint8_t *find_start_code(const uint8_t *at, const uint8_t *stop)
@@ -284,8 +286,10 @@ static uint32_t split_units(struct mp4 *mp4, const uint8_t *coded, const uint8_t
     return types;
 }
 
-bool mp4_add(struct mp4 *mp4, const uint8_t *coded, size_t size, int64_t time, struct buffer *out, struct error *error)
+bool mp4_add(struct mp4 *mp4, const uint8_t *coded, size_t size, struct mp4_time times, struct buffer *out,
+             struct error *error)
 {
+    int64_t time = times.decoded;
     struct buffer sample = {0};
     uint32_t types = split_units(mp4, coded, coded + size, &sample);
     bool is_key = types & 1u << NAL_KEY_SLICE, is_frame = is_key || (types & 1u << NAL_SLICE), valid = true;
@@ -306,6 +310,7 @@ bool mp4_add(struct mp4 *mp4, const uint8_t *coded, size_t size, int64_t time, s
         }
         buffer_append(&mp4->data, sample.data, sample.size);
         mp4->last_time = time;
+        mp4->last_delay = times.shown - time;
         mp4->last_size = (uint32_t)sample.size;
         mp4->last_is_key = is_key;
     }

@@ -4,12 +4,9 @@
 
 static bool belongs_to(HWND window, const struct source *main)
 {
-    LONG extended = GetWindowLongW(window, GWL_EXSTYLE);
     RECT bounds = {0};
     GetWindowRect(window, &bounds);
-    /* A surface has no transparency, so a shadow or an overlay would come out as a black slab. */
-    if (!box_intersect(box_from_rect(bounds), source_box(main)).width ||
-        (main->mode == SOURCE_SURFACE && (extended & WS_EX_LAYERED)))
+    if (!box_intersect(box_from_rect(bounds), source_box(main)).width)
         return false;
     if (GetWindow(window, GW_OWNER))
         return window_owned_by(window, main->root);
@@ -34,6 +31,14 @@ static struct popup take_or_start(struct popups *old, HWND window, enum source_m
     return popup;
 }
 
+/* A surface has no transparency, so a shadow or an overlay would come out as a black slab. A menu is layered too. */
+static bool is_see_through(const struct source *popup, const struct image *beneath)
+{
+    LONG extended = GetWindowLongW(popup->window, GWL_EXSTYLE);
+    bool is_overlay = 2 * image_bytes(&popup->image) > image_bytes(beneath);
+    return (extended & WS_EX_LAYERED) && ((extended & WS_EX_TRANSPARENT) || is_overlay);
+}
+
 bool popups_update(struct popups *popups, const struct source *main)
 {
     if (main->mode == SOURCE_SCREEN)
@@ -50,6 +55,7 @@ bool popups_update(struct popups *popups, const struct source *main)
         bool fresh;
         *popup = take_or_start(&old, window, main->mode);
         popup->failed = popup->failed || !source_update(&popup->source, &fresh, &unused);
+        popup->see_through = is_see_through(&popup->source, &main->image);
         popups->missed_some |= popup->failed && IsWindowVisible(window);
     }
     bool had_some = old.count > 0;
@@ -65,7 +71,7 @@ void popups_draw(const struct popups *popups, struct image *image, POINT origin)
         int x = source->origin.x - origin.x, y = source->origin.y - origin.y;
         if (source->mode == SOURCE_WGC)
             image_blend(image, x, y, &source->image);
-        else if (!image_is_black(&source->image))
+        else if (!image_is_black(&source->image) && !popups->items[i].see_through)
             image_paste(image, x, y, &source->image);
     }
 }

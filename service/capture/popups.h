@@ -11,7 +11,7 @@ enum {
 struct popups {
     struct popup {
         struct source source;
-        bool failed;
+        bool failed, see_through;
     } items[POPUPS_LIMIT]; /* topmost first */
     size_t count;
     bool missed_some;

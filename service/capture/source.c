@@ -184,6 +184,18 @@ static bool check_capturable(const struct source *source, struct error *error)
     return error_set(error, ERR_CAPTURE_UNAVAILABLE, "The window cannot be captured: %s.", obstacle);
 }
 
+/*
+ * Windows.Graphics.Capture takes, in general, only windows that Alt+Tab shows, and none while Explorer is not running
+ * (microsoft/Windows.UI.Composition-Win32-Samples#133).
+ */
+static void turn_to_surface(struct source *source)
+{
+    wgc_close(source->wgc);
+    source->wgc = NULL;
+    source->mode = SOURCE_SURFACE;
+    source->was_refused = true;
+}
+
 bool source_start(struct source *source, HWND window, enum source_mode mode, struct error *error)
 {
     *source = (struct source){.mode = mode, .window = window, .root = GetAncestor(window, GA_ROOT)};
@@ -192,7 +204,9 @@ bool source_start(struct source *source, HWND window, enum source_mode mode, str
     if (mode != SOURCE_WGC)
         return true;
     source->wgc = wgc_open(source->root, error);
-    return source->wgc != NULL;
+    if (!source->wgc)
+        turn_to_surface(source);
+    return true;
 }
 
 bool source_open(struct source *source, HWND window, enum source_mode mode, HANDLE cancel, struct error *error)
@@ -208,8 +222,12 @@ bool source_open(struct source *source, HWND window, enum source_mode mode, HAND
         if (!check_capturable(source, error))
             return false;
         DWORD left = clock_until(deadline);
-        if (!left)
+        if (!left && !source->wgc)
             break;
+        if (!left) {
+            turn_to_surface(source);
+            continue;
+        }
         HANDLE waits[] = {cancel, source->wgc ? wgc_event(source->wgc) : NULL};
         if (WaitForMultipleObjects(source->wgc ? 2 : 1, waits, FALSE, source->wgc ? left : REPAINT_POLL_MS) ==
             WAIT_OBJECT_0)

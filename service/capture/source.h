@@ -5,7 +5,7 @@
 
 enum source_mode {
     SOURCE_WGC,
-    SOURCE_SURFACE, /* the window's own, on a system without Windows.Graphics.Capture */
+    SOURCE_SURFACE, /* the window's own, where Windows.Graphics.Capture is missing or refuses the window */
     SOURCE_SCREEN
 };
 
@@ -15,6 +15,7 @@ struct source {
     struct image image; /* the latest picture, which the caller may take */
     POINT origin;       /* of that picture on the screen */
     bool unpainted;     /* source_open() failed for want of a picture, which activating the window may cure */
+    bool was_refused;   /* by Windows.Graphics.Capture, so `mode` is not the one that was asked for */
 
     HWND root;
     struct wgc *wgc;

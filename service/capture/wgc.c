@@ -3,7 +3,9 @@
 #include "common/base/memory.h"
 #include "common/win/wide.h"
 #include "service/capture/com.h"
+#include "service/capture/hdr.h"
 #include "service/capture/wgc_abi.h"
+#include "service/desktop/monitors.h"
 #include "service/desktop/system.h"
 
 #include <d3d10.h>
@@ -34,6 +36,9 @@ struct device {
 };
 
 struct wgc {
+    HWND window;
+    HMONITOR monitor;
+    struct hdr_table *hdr; /* NULL on an ordinary monitor */
     struct device device;
     struct mailbox *mailbox;
     wgc_item *item;
@@ -42,7 +47,6 @@ struct wgc {
     INT64 subscription;
     bool subscribed;
     ID3D11Texture2D *staging;
-    struct wgc_size staging_size;
 };
 
 /* Releasing alone leaves a frame out of its pool, and a session running, until the last reference goes. */
@@ -201,15 +205,27 @@ static void switch_off(wgc_session *session, const IID *iid)
     com_release(setting);
 }
 
+/* On an HDR monitor an 8-bit frame is washed out (Microsoft, "Screen capture"). */
+static INT32 choose_format(struct wgc *wgc)
+{
+    wgc->monitor = MonitorFromWindow(wgc->window, MONITOR_DEFAULTTONEAREST);
+    double white = monitor_hdr_white(wgc->monitor);
+    if (white <= 0)
+        return WGC_FORMAT_BGRA8;
+    wgc->hdr = memory_new(1, sizeof *wgc->hdr);
+    hdr_table_fill(wgc->hdr, white);
+    return WGC_FORMAT_RGBA16_FLOAT;
+}
+
 static HRESULT start_session(struct wgc *wgc, struct wgc_size size)
 {
     wgc_pool_statics *statics = NULL;
+    INT32 format = choose_format(wgc);
     wgc->mailbox = mailbox_new();
     HRESULT result =
         get_factory(L"Windows.Graphics.Capture.Direct3D11CaptureFramePool", &wgc_pool_statics_id, &statics);
     if (SUCCEEDED(result))
-        result = (*statics)->CreateFreeThreaded(statics, wgc->device.projected, WGC_FORMAT_BGRA8, POOL_BUFFERS, size,
-                                                &wgc->pool);
+        result = (*statics)->CreateFreeThreaded(statics, wgc->device.projected, format, POOL_BUFFERS, size, &wgc->pool);
     com_release(statics);
     if (SUCCEEDED(result))
         result = (*wgc->pool)->add_FrameArrived(wgc->pool, wgc->mailbox, &wgc->subscription);
@@ -230,6 +246,10 @@ static void stop_session(struct wgc *wgc)
     com_release(wgc->mailbox);
     close_and_release(wgc->session);
     close_and_release(wgc->pool);
+    com_release(wgc->staging);
+    free(wgc->hdr);
+    wgc->staging = NULL;
+    wgc->hdr = NULL;
     wgc->subscribed = false;
     wgc->mailbox = NULL;
     wgc->session = NULL;
@@ -245,6 +265,7 @@ static bool fail(HRESULT result, struct error *error)
 struct wgc *wgc_open(HWND window, struct error *error)
 {
     struct wgc *wgc = memory_new(1, sizeof *wgc);
+    wgc->window = window;
     wgc_item_interop *interop = NULL;
     struct wgc_size size = {0};
     HRESULT result = device_acquire(&wgc->device);
@@ -283,14 +304,11 @@ static HRESULT get_texture(wgc_frame *frame, ID3D11Texture2D **texture)
     return result;
 }
 
+/* The textures of one session all have the same size and format. */
 static HRESULT prepare_staging(struct wgc *wgc, D3D11_TEXTURE2D_DESC layout)
 {
-    struct wgc_size size = {.width = (INT32)layout.Width, .height = (INT32)layout.Height};
-    if (wgc->staging && size.width == wgc->staging_size.width && size.height == wgc->staging_size.height)
+    if (wgc->staging)
         return S_OK;
-    com_release(wgc->staging);
-    wgc->staging = NULL;
-    wgc->staging_size = size;
     layout.Usage = D3D11_USAGE_STAGING;
     layout.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
     layout.BindFlags = layout.MiscFlags = 0;
@@ -308,8 +326,13 @@ static HRESULT download(struct wgc *wgc, ID3D11Texture2D *texture, struct wgc_si
         return result;
     image_set_size(image, content.width, content.height);
     size_t width = (size_t)content.width;
-    for (size_t y = 0; y < (size_t)content.height; y++)
-        memcpy(image->pixels + y * width, (const BYTE *)mapped.pData + y * mapped.RowPitch, width * sizeof(uint32_t));
+    for (size_t y = 0; y < (size_t)content.height; y++) {
+        const void *row = (const BYTE *)mapped.pData + y * mapped.RowPitch;
+        if (wgc->hdr)
+            hdr_convert(wgc->hdr, row, image->pixels + y * width, width);
+        else
+            memcpy(image->pixels + y * width, row, width * sizeof(uint32_t));
+    }
     ID3D11DeviceContext_Unmap(wgc->device.context, staging, 0);
     return S_OK;
 }
@@ -332,7 +355,8 @@ bool wgc_read(struct wgc *wgc, struct image *image, bool *fresh, struct error *e
 
     bool has_content = texture && content.width > 0 && content.height > 0;
     bool outgrown = has_content && ((UINT)content.width > layout.Width || (UINT)content.height > layout.Height);
-    if (has_content && !outgrown) {
+    bool has_moved = has_content && MonitorFromWindow(wgc->window, MONITOR_DEFAULTTONEAREST) != wgc->monitor;
+    if (has_content && !outgrown && !has_moved) {
         result = prepare_staging(wgc, layout);
         if (SUCCEEDED(result))
             result = download(wgc, texture, content, image);
@@ -341,7 +365,7 @@ bool wgc_read(struct wgc *wgc, struct image *image, bool *fresh, struct error *e
     com_release(texture);
     close_and_release(frame);
     /* Recreate() would discard this clipped frame without promising another. A new session always sends one. */
-    if (outgrown) {
+    if (outgrown || has_moved) {
         stop_session(wgc);
         result = start_session(wgc, content);
     }
@@ -355,7 +379,6 @@ void wgc_close(struct wgc *wgc)
     if (!wgc)
         return;
     stop_session(wgc);
-    com_release(wgc->staging);
     com_release(wgc->item);
     device_release(&wgc->device);
     free(wgc);

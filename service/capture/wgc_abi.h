@@ -9,6 +9,7 @@
 #include <inspectable.h>
 
 enum {
+    WGC_FORMAT_RGBA16_FLOAT = 10,
     WGC_FORMAT_BGRA8 = 87
 };
 

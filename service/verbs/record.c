@@ -19,6 +19,7 @@
 
 enum {
     FRAMES_DEFAULT_EDGE = 1280,
+    SMALLEST_RETRY_EDGE = 640,
     MICROSECONDS = 1000000,
     GOOD_CADENCE_PERCENT = 90
 };
@@ -62,7 +63,8 @@ static void send_video(struct recorder *recorder)
     buffer_clear(&recorder->bytes);
 }
 
-static bool take_coded_frame(void *context, const uint8_t *coded, size_t size, int64_t time, struct error *error)
+static bool take_coded_frame(void *context, const uint8_t *coded, size_t size, struct mp4_time time,
+                             struct error *error)
 {
     struct recorder *recorder = context;
     bool added = mp4_add(&recorder->mp4, coded, size, time, &recorder->bytes, error);
@@ -94,14 +96,29 @@ static bool open_source(struct recorder *recorder)
     return picture_find_element(call, &recorder->source, element, &recorder->crop);
 }
 
-static bool open_video(struct recorder *recorder)
+/* Microsoft documents no largest size for its encoder, so one that it refuses is halved. */
+static bool open_encoder(struct recorder *recorder)
 {
     struct error *error = &recorder->call->error;
     struct box content = recorder->crop.width ? recorder->crop : image_box(&recorder->source.image);
-    struct box frame = box_for_video(content.width, content.height, recorder->max_edge);
+    struct box wanted = box_for_video(content.width, content.height, recorder->max_edge), frame;
+    int edge = box_longest_video_edge(wanted.width, wanted.height, recorder->fps);
+    do {
+        frame = box_for_video(wanted.width, wanted.height, edge);
+        recorder->encoder = h264_open(frame.width, frame.height, recorder->fps, take_coded_frame, recorder, error);
+        edge /= 2;
+    } while (!recorder->encoder && error->native && edge >= SMALLEST_RETRY_EDGE);
     recorder->mp4 = (struct mp4){frame.width, frame.height, recorder->fps};
-    recorder->encoder = h264_open(frame.width, frame.height, recorder->fps, take_coded_frame, recorder, error);
-    if (!recorder->encoder)
+    if (frame.width != wanted.width || frame.height != wanted.height)
+        call_warn(recorder->call, "%dx%d at %d fps is too much for the H.264 encoder, so the video is scaled to %dx%d.",
+                  wanted.width, wanted.height, recorder->fps, frame.width, frame.height);
+    return recorder->encoder != NULL;
+}
+
+static bool open_video(struct recorder *recorder)
+{
+    struct error *error = &recorder->call->error;
+    if (!open_encoder(recorder))
         return false;
     if (recorder->args->cursor) {
         recorder->cursor = cursor_open(!recorder->args->no_click_highlight, error);

@@ -23,6 +23,7 @@ struct shot {
     int64_t area;
     const char *title;
     const char *failure; /* why it has no image */
+    enum source_mode mode;
     struct image image;
     struct box screen; /* what the image shows */
     int x, y;          /* its place in the whole, before scaling */
@@ -32,7 +33,8 @@ struct screenshot {
     const struct screenshot_args *args;
     struct shot *shots;
     size_t count;
-    enum source_mode mode;
+    bool has_picture;
+    enum source_mode mode; /* of the target's own window, if that gave a picture */
     struct image image;
     double scale;
 };
@@ -109,7 +111,10 @@ static bool take_shot(struct call *call, struct screenshot *screenshot, struct s
     if (taken && element)
         taken = picture_find_element(call, &source, element, &part);
     if (taken) {
-        screenshot->mode = source.mode;
+        shot->mode = source.mode;
+        if (is_main || !screenshot->has_picture)
+            screenshot->mode = source.mode;
+        screenshot->has_picture = true;
         if (element)
             shot->image = image_crop(&source.image, part);
         else
@@ -122,17 +127,15 @@ static bool take_shot(struct call *call, struct screenshot *screenshot, struct s
 
 static bool take_shots(struct call *call, struct screenshot *screenshot, struct element *element)
 {
-    size_t taken = 0;
     for (struct shot *shot = screenshot->shots; shot < screenshot->shots + screenshot->count; shot++) {
         if (take_shot(call, screenshot, shot, element))
-            taken++;
-        else if (call->error.code == ERR_CAPTURE_UNAVAILABLE)
-            shot->failure = call_own(call, text_copy(call->error.message));
-        else
+            continue;
+        if (call->error.code != ERR_CAPTURE_UNAVAILABLE)
             return false;
+        shot->failure = call_own(call, text_copy(call->error.message));
     }
     /* A handle that changed hands during the capture may have given another window's pixels. */
-    return target_check(&call->target, &call->error) && taken > 0;
+    return target_check(&call->target, &call->error) && screenshot->has_picture;
 }
 
 static const char *caption_of(struct call *call, const struct shot *shot)
@@ -252,6 +255,7 @@ static struct captured_window_list describe_panels(struct call *call, const stru
                                               .height = shot->screen.height,
                                               .captured = captured,
                                               .error = shot->failure,
+                                              .mode = captured ? source_mode_name(shot->mode) : NULL,
                                               .origin_x = {captured, shot->screen.x},
                                               .origin_y = {captured, shot->screen.y},
                                               .image_x = {captured, scaled(screenshot, shot->x)},
@@ -348,16 +352,17 @@ static bool photograph_desktop(struct call *call, struct screenshot *screenshot,
     return true;
 }
 
-static bool send_png(struct call *call, const struct image *image, struct screenshot_result *result)
+static bool send_image(struct call *call, const struct screenshot *screenshot, struct screenshot_result *result)
 {
-    struct buffer png = {0};
-    bool ready = codec_encode(image, CODEC_PNG, &png, &call->error);
+    struct buffer file = {0};
+    enum codec_format format = media_name_asks_for(screenshot->args->output, MEDIA_JPEG) ? CODEC_JPEG : CODEC_PNG;
+    bool ready = codec_encode(&screenshot->image, format, &file, &call->error);
     if (ready)
         ready = !call_cancelled(call);
     if (ready)
-        picture_send(call, picture_about("image"), &png);
-    result->file_size = (long long)png.size;
-    buffer_free(&png);
+        picture_send(call, picture_about("image"), &file);
+    result->file_size = (long long)file.size;
+    buffer_free(&file);
     return ready;
 }
 
@@ -370,7 +375,7 @@ bool handle_screenshot(struct call *call, const struct screenshot_args *args, st
     else
         done = photograph(call, &screenshot, result);
     if (done)
-        done = send_png(call, &screenshot.image, result);
+        done = send_image(call, &screenshot, result);
     for (size_t i = 0; i < screenshot.count; i++)
         image_free(&screenshot.shots[i].image);
     free(screenshot.shots);

@@ -38,6 +38,8 @@ bool picture_restore(struct call *call, HWND window)
     if (restored)
         restored = foreground_restore(window, &call->error);
     call_leave_desktop(call);
+    if (restored)
+        call_warn(call, "HWND %lu was minimized, and has been restored.", HandleToULong(GetAncestor(window, GA_ROOT)));
     return restored;
 }
 
@@ -69,18 +71,28 @@ static bool open_screen(struct call *call, struct source *source, HWND window)
     return opened;
 }
 
+static bool open_window(struct call *call, struct source *source, HWND window)
+{
+    if (!source_open(source, window, source_window_mode(), call->cancel_event, &call->error))
+        return false;
+    if (source->was_refused)
+        call_warn(call, "Windows.Graphics.Capture refused HWND %lu, so the picture is of its own surface.",
+                  HandleToULong(window));
+    return true;
+}
+
 bool picture_open(struct call *call, struct source *source, HWND window, enum picture_way way)
 {
     if (way == PICTURE_FROM_SCREEN)
         return open_screen(call, source, window);
-    if (source_open(source, window, source_window_mode(), call->cancel_event, &call->error))
+    if (open_window(call, source, window))
         return true;
     if (!source->unpainted || way == PICTURE_AS_IT_IS || foreground_holds(window))
         return false;
     struct error unpainted = call->error;
     source_close(source);
     if (activate(call, window))
-        return source_open(source, window, source_window_mode(), call->cancel_event, &call->error);
+        return open_window(call, source, window);
     if (call->error.code != ERR_NEEDS_EXCLUSIVE && call->error.code != ERR_CANCELLED)
         call->error = unpainted;
     return false;

@@ -92,7 +92,7 @@ function limePixels(command, fixture) {
   rmSync(file, { force: true });
   execute(command, ['screenshot', '-w', fixture.hwnd, '-o', 'covered.png']);
   const { stdout } = spawnSync('ffmpeg', ['-i', file, '-pix_fmt', 'rgb24', '-f', 'rawvideo', '-'], { maxBuffer: Infinity });
-  return stdout.filter((red, at) => at % 3 === 0 && red === 0 && stdout[at + 1] === 255 && stdout[at + 2] === 0).length;
+  return stdout.filter((red, at) => at % 3 === 0 && red === 50 && stdout[at + 1] === 205 && stdout[at + 2] === 50).length;
 }
 
 const manual = readFileSync(path('docs/compatibility.md'), 'utf8');

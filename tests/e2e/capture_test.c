@@ -1,5 +1,6 @@
 /* `screenshot` and the helper's `capture`, with Windows.Graphics.Capture and without it. */
 #include "client/output/output_files.h"
+#include "common/win/wine.h"
 #include "service/digest.h"
 #include "tests/e2e/pixels.h"
 
@@ -77,6 +78,45 @@ TEST(a_frozen_application_is_still_captured)
     assert_error(ui("inspect", ON(fixture), AS("camera"), "--request-timeout", "300", "--provider", "win32"),
                  "target_not_responding");
     assert_panel(fixture, shoot(ON(fixture)));
+}
+
+TEST(a_window_that_capture_refuses_is_read_from_its_own_surface)
+{
+    struct fixture *fixture = default_scene();
+    SetWindowLongW(fixture->window, GWL_EXSTYLE, WS_EX_TOOLWINDOW);
+    fixture_command(fixture, "cover");
+    cJSON *result = shoot(ON(fixture));
+    assert_panel(fixture, result);
+    /* Windows takes some tool windows, and the stand-in none. */
+    bool says_refused = json_has(result, "warnings");
+    assert_string_equal(json_text(result, "mode"), says_refused ? "printwindow" : expected_mode());
+    if (wine_is_host())
+        assert_string_equal(json_text(result, "mode"), "printwindow");
+}
+
+TEST(colours_are_true_on_an_hdr_monitor)
+{
+    static const wchar_t white_level[] = L"capture-stand-in.sdr-white-level";
+    struct fixture *fixture = default_scene();
+    SetPropW(GetDesktopWindow(), white_level, ULongToHandle(3000));
+    struct child *shot = child_finish(start_shot(ON(fixture)));
+    RemovePropW(GetDesktopWindow(), white_level);
+    assert_panel(fixture, assert_success(shot)->json);
+    assert_string_equal(json_text(shot->json, "mode"), expected_mode());
+}
+
+TEST(the_format_is_the_one_that_the_name_asks_for)
+{
+    struct fixture *fixture = default_scene();
+    const char *jpeg = harness_path("shot.JPG"), *unnamed = harness_path("shot.tmp1");
+    assert_success(ui("screenshot", ON(fixture), "-o", jpeg));
+    assert_memory_equal(harness_read_file(jpeg, NULL), "\xff\xd8\xff", 3);
+    assert_true(pixels_count(pixels_load(jpeg), LIME, 20) > PANEL_AREA / 2);
+    assert_success(ui("screenshot", ON(fixture), "-o", unnamed));
+    assert_memory_equal(harness_read_file(unnamed, NULL), "\x89PNG", 4);
+    assert_error(ui("screenshot", ON(fixture), "-o", harness_path("other.webp"), "--json"), "invalid_arguments");
+    assert_error(ui("record", ON(fixture), "-o", harness_path("other.gif"), "--json"), "invalid_arguments");
+    assert_int_equal(count_files("other.*"), 0);
 }
 
 static DWORD WINAPI show_black_window(void *shown)
@@ -196,6 +236,7 @@ TEST(it_disturbs_nobody_and_waits_for_a_turn_only_to_restore_or_activate)
     assert_true(IsIconic(fixture->window));
     yield_turn("holder");
     assert_panel(fixture, assert_success(waiting)->json);
+    assert_out_contains(waiting, "has been restored");
 
     fixture_command(other, "activate");
     assert_panel(fixture, shoot(ON(fixture), "--focus"));
@@ -273,6 +314,9 @@ int main(void)
         E2E_TEST(the_desktop_is_captured_with_its_monitors),
         E2E_TEST(a_covered_window_comes_out_as_itself_and_only_the_screen_shows_the_cover),
         E2E_TEST(a_frozen_application_is_still_captured),
+        E2E_TEST(a_window_that_capture_refuses_is_read_from_its_own_surface),
+        E2E_TEST(colours_are_true_on_an_hdr_monitor),
+        E2E_TEST(the_format_is_the_one_that_the_name_asks_for),
         E2E_TEST(a_blank_frame_is_an_error_and_leaves_the_old_file),
         E2E_TEST(an_element_or_a_child_window_is_cut_out),
         E2E_TEST(a_scaled_and_annotated_image_maps_back_to_the_screen),

@@ -5,7 +5,7 @@
 #include "tests/e2e/agents.h"
 
 enum {
-    LIME = 0x00ff00,
+    LIME = 0x32cd32,
     RED = 0xff0000,
     PANEL_WIDTH = 80,
     PANEL_HEIGHT = 50,

@@ -206,6 +206,16 @@ TEST(frames_stop_at_their_limit)
     buffer_free(&jpeg);
 }
 
+TEST(a_window_that_is_too_wide_for_the_encoder_is_scaled_with_a_warning)
+{
+    struct fixture *fixture = form_at("0,100");
+    /* Without WM_WINDOWPOSCHANGING, nothing keeps it to the size of the screen. */
+    assert_true(SetWindowPos(fixture->window, NULL, 0, 0, 5120, 300, SWP_NOMOVE | SWP_NOZORDER | SWP_NOSENDCHANGING));
+    struct child *recording = assert_success(start_record(ON(fixture), "--duration-sec", "1", "--fps", "2"));
+    assert_int_equal(json_int(recording->json, "width"), 4096);
+    assert_out_contains(recording, "scaled to 4096x");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -217,6 +227,7 @@ int main(void)
         E2E_TEST(nothing_is_replaced_without_overwrite_or_before_there_is_a_picture),
         E2E_TEST(a_file_that_appears_while_it_waits_is_kept_and_so_are_the_frames),
         E2E_TEST(frames_stop_at_their_limit),
+        E2E_TEST(a_window_that_is_too_wide_for_the_encoder_is_scaled_with_a_warning),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

@@ -22,4 +22,4 @@ check() {
 base='api-ms-win-crt-[a-z0-9-]+|advapi32|kernel32|ntdll'
 check winapp-ui.exe 250000 "$base|api-ms-win-(core-[a-z]+|security-base)-l[12]-[12]-[01]"
 check winapp-broker.exe 2000000 \
-    "$base|bcrypt|crypt32|dwmapi|gdi32|ole32|oleacc|oleaut32|shell32|user32|userenv|windowscodecs|wtsapi32"
+    "$base|bcrypt|crypt32|dwmapi|gdi32|ole32|oleacc|oleaut32|shell32|shlwapi|user32|userenv|windowscodecs|wtsapi32"

@@ -1,3 +1,4 @@
+#include "service/capture/hdr.h"
 #include "service/capture/image.h"
 #include "tests/unit/testing.h"
 
@@ -105,6 +106,26 @@ TEST(a_video_frame_is_even_capped_and_at_least_64)
     assert_box(box_for_video(90, 27, 0), 0, 0, 90, 64);
 }
 
+TEST(a_video_is_kept_within_the_highest_level)
+{
+    assert_int_equal(box_longest_video_edge(3840, 2160, 60), 3840);
+    assert_int_equal(box_longest_video_edge(5120, 1440, 15), 4096);
+    assert_int_equal(box_longest_video_edge(4000, 4000, 15), 3072);
+    assert_in_range(box_longest_video_edge(3840, 2160, 240), 1920, 2000);
+}
+
+TEST(hdr_pixels_are_scaled_to_the_white_of_windows_and_clipped_above_it)
+{
+    static struct hdr_table table;
+    /* 2.0, 1.0, 0 and opaque; then 8.0, -1.0, 0.25 and half clear. */
+    const uint16_t halves[] = {0x4000, 0x3c00, 0, 0x3c00, 0x4800, 0xbc00, 0x3400, 0x3800};
+    uint32_t pixels[2];
+    hdr_table_fill(&table, 2);
+    hdr_convert(&table, halves, pixels, 2);
+    assert_int_equal(pixels[0], 0xffffbc00);
+    assert_int_equal(pixels[1], 0x80ff0063);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +137,8 @@ int main(void)
         cmocka_unit_test(shrinking_keeps_flat_colour_exact_and_loses_no_stroke),
         cmocka_unit_test(fitting_keeps_the_shape_and_never_enlarges),
         cmocka_unit_test(a_video_frame_is_even_capped_and_at_least_64),
+        cmocka_unit_test(a_video_is_kept_within_the_highest_level),
+        cmocka_unit_test(hdr_pixels_are_scaled_to_the_white_of_windows_and_clipped_above_it),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

@@ -31,6 +31,11 @@ static void assert_whole_boxes(const struct buffer *file)
     assert_int_equal(at, file->size);
 }
 
+static struct mp4_time in_order(int64_t time)
+{
+    return (struct mp4_time){time, time};
+}
+
 TEST(skipped_ticks_lengthen_a_frame_and_every_piece_is_whole)
 {
     struct mp4 mp4 = {64, 64, 10};
@@ -39,7 +44,8 @@ TEST(skipped_ticks_lengthen_a_frame_and_every_piece_is_whole)
     static const int times[] = {0, 1, 2, 5, 6, 7, 20, 21};
     for (size_t i = 0; i < 8; i++) {
         bool is_key = i % 5 == 0;
-        assert_true(mp4_add(&mp4, is_key ? key : delta, is_key ? sizeof key : sizeof delta, times[i], &file, &error));
+        assert_true(
+            mp4_add(&mp4, is_key ? key : delta, is_key ? sizeof key : sizeof delta, in_order(times[i]), &file, &error));
         assert_whole_boxes(&file);
         assert_int_equal(file.size > 0, i > 0);
     }
@@ -53,7 +59,7 @@ TEST(skipped_ticks_lengthen_a_frame_and_every_piece_is_whole)
         assert_int_equal(number_at(run - 12), time); /* the end of tfdt */
         for (size_t i = 0; i < number_at(run + 4); i++, frame++) {
             assert_int_equal(time, times[frame] * 100);
-            time += number_at(run + 12 + 12 * i);
+            time += number_at(run + 12 + 16 * i);
         }
     }
     assert_int_equal(frame, 8);
@@ -75,10 +81,10 @@ TEST(a_stream_that_would_not_play_is_refused)
     struct mp4 mp4 = {64, 64, 10};
     struct buffer file = {0};
     struct error error;
-    assert_false(mp4_add(&mp4, delta, sizeof delta, 0, &file, &error));
-    assert_false(mp4_add(&mp4, key + 20, sizeof key - 20, 0, &file, &error));
-    assert_true(mp4_add(&mp4, key, sizeof key, 3, &file, &error));
-    assert_false(mp4_add(&mp4, delta, sizeof delta, 2, &file, &error));
+    assert_false(mp4_add(&mp4, delta, sizeof delta, in_order(0), &file, &error));
+    assert_false(mp4_add(&mp4, key + 20, sizeof key - 20, in_order(0), &file, &error));
+    assert_true(mp4_add(&mp4, key, sizeof key, in_order(3), &file, &error));
+    assert_false(mp4_add(&mp4, delta, sizeof delta, in_order(2), &file, &error));
     assert_int_equal(error.code, ERR_ENCODER_UNAVAILABLE);
     assert_int_equal(file.size, 0);
     mp4_free(&mp4);

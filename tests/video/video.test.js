@@ -19,7 +19,7 @@ const status = () => JSON.parse(ui('broker', 'status').stdout);
 let fixture;
 let hwnd;
 
-// The answer is the JSON on stdout, or else the error. A broker that the client starts may keep Wine's stderr open.
+// The answer is the JSON on stdout, or else the error.
 function record(...words) {
   const child = spawn('wine', [built('winapp-ui.exe'), 'record', '-w', hwnd, '-o', 'film.mp4', '--json', ...words], options);
   const answer = new Promise((resolve) => {
@@ -49,9 +49,12 @@ function probe(fps) {
   assert.equal(stderr, '');
   const { streams: [stream], format, packets_and_frames: items } = JSON.parse(stdout);
   const ticks = (type) => items.filter((item) => item.type === type).map((item) => Math.round(item.pts_time * fps));
-  const frames = ticks('frame');
+  // Where frames are reordered, ffmpeg delays them all until none is shown before it is decoded.
+  const isReordered = ticks('packet').some((tick, index, all) => tick < all[index - 1]);
+  const delay = isReordered ? ticks('frame')[0] : 0;
+  const frames = ticks('frame').map((tick) => tick - delay);
   assert.equal(stream.codec_name, 'h264');
-  assert.deepEqual(frames, ticks('packet'));
+  assert.deepEqual(ticks('frame'), ticks('packet').sort((a, b) => a - b));
   assert.ok(frames.every((tick, index) => (index ? tick > frames[index - 1] : tick === 0)));
   assert.ok(Math.round(format.duration * fps) > frames.at(-1));
   return { ...stream, frames, duration: Number(format.duration) };
@@ -74,7 +77,7 @@ after(() => {
   rmSync(folder, { recursive: true });
 });
 
-test('every frame decodes, for the time asked, and the picture moves in its true colours', async () => {
+async function assertTrueRecording() {
   const result = await record('--duration-sec', '2', '--fps', '30').answer;
   const { width, height, frames, duration } = probe(30);
   assert.deepEqual([width, height, frames.length, duration], [802, 502, result.frames, 2]);
@@ -88,6 +91,20 @@ test('every frame decodes, for the time asked, and the picture moves in its true
   });
   assert.ok(places.filter((x) => x === undefined).length <= frames.length / 10, `the square is at ${places}`);
   assert.ok(new Set(places).size > 3, `the square is at ${places}`);
+}
+
+async function restartBroker(variables) {
+  ui('broker', 'stop');
+  spawn('wine', [built('winapp-broker.exe'), 'run'], { ...options, env: { ...options.env, ...variables }, stdio: 'ignore' });
+  await until(() => ui('broker', 'status').status === 0);
+}
+
+test('every frame decodes, for the time asked, and the picture moves in its true colours', assertTrueRecording);
+
+test('the same holds with x264, which reorders frames and is what GStreamer picks by itself', async () => {
+  await restartBroker({});
+  await assertTrueRecording();
+  assert.ok(readFileSync(video).includes('x264'));
 });
 
 for (const [victim, pidOf] of Object.entries({
@@ -110,10 +127,7 @@ for (const [victim, pidOf] of Object.entries({
 }
 
 test('without Media Foundation the error is clear, and screenshots still work', async () => {
-  ui('broker', 'stop');
-  const env = { ...options.env, WINEDLLOVERRIDES: `${options.env.WINEDLLOVERRIDES};mfplat=` };
-  spawn('wine', [built('winapp-broker.exe'), 'run'], { ...options, env, stdio: 'ignore' });
-  await until(() => ui('broker', 'status').status === 0);
+  await restartBroker({ WINEDLLOVERRIDES: `${options.env.WINEDLLOVERRIDES};mfplat=` });
   const { error } = await record('--duration-sec', '1').answer;
   assert.equal(error?.code, 'encoder_unavailable');
   assert.match(error.recoveryHint, /Media Feature Pack/);

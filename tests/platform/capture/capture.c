@@ -127,16 +127,42 @@ static struct frame *frame_new(struct pool *pool, struct buffer *buffer)
 
 /* The compositor */
 
+static void fill_halves(UINT16 *row, const UINT32 *pixels, size_t width, const struct levels *levels)
+{
+    const UINT16 opaque = 0x3c00;
+    for (size_t x = 0; x < width; x++) {
+        for (size_t channel = 0; channel < 3; channel++)
+            row[4 * x + channel] = levels->half[(BYTE)(pixels[x] >> (16 - 8 * channel))];
+        row[4 * x + 3] = opaque;
+    }
+}
+
+static void fill_bytes(UINT32 *row, const UINT32 *pixels, size_t width, const struct levels *levels)
+{
+    const BYTE *clipped = levels->clipped;
+    for (size_t x = 0; x < width && !levels->is_hdr; x++)
+        row[x] = pixels[x] | 0xff000000;
+    for (size_t x = 0; x < width && levels->is_hdr; x++)
+        row[x] = 0xff000000 | (UINT32)clipped[(BYTE)(pixels[x] >> 16)] << 16 |
+                 (UINT32)clipped[(BYTE)(pixels[x] >> 8)] << 8 | clipped[(BYTE)pixels[x]];
+}
+
 /* Clips to the texture, and leaves the rest of it alone. NULL `pixels` make an empty frame. */
 static void fill_buffer(struct buffer *buffer, const UINT32 *pixels, struct size size)
 {
     struct texture *texture = buffer->texture;
     size_t width = min((UINT)size.width, texture->layout.Width),
            height = min((UINT)size.height, texture->layout.Height);
+    struct levels levels;
+    display_levels(&levels);
     for (size_t y = 0; y < height; y++) {
-        UINT32 *row = (UINT32 *)(texture_bytes(texture) + y * texture->pitch);
-        for (size_t x = 0; x < width; x++)
-            row[x] = pixels ? pixels[y * (size_t)size.width + x] | 0xff000000 : 0;
+        BYTE *row = texture_bytes(texture) + y * texture->pitch;
+        if (!pixels)
+            memset(row, 0, width * texture_pixel_size(texture));
+        else if (texture->layout.Format == DXGI_FORMAT_R16G16B16A16_FLOAT)
+            fill_halves((UINT16 *)row, pixels + y * (size_t)size.width, width, &levels);
+        else
+            fill_bytes((UINT32 *)row, pixels + y * (size_t)size.width, width, &levels);
     }
     buffer->content = size;
 }
@@ -336,13 +362,13 @@ static HRESULT WINAPI pool_remove_handler(struct pool *pool, INT64 token)
     return S_OK;
 }
 
-static void replace_buffers(struct pool *pool, INT32 count, struct size size)
+static void replace_buffers(struct pool *pool, INT32 format, INT32 count, struct size size)
 {
     D3D11_TEXTURE2D_DESC layout = {(UINT)size.width,
                                    (UINT)size.height,
                                    1,
                                    1,
-                                   DXGI_FORMAT_B8G8R8A8_UNORM,
+                                   (DXGI_FORMAT)format,
                                    {1, 0},
                                    .BindFlags = D3D11_BIND_SHADER_RESOURCE | D3D11_BIND_RENDER_TARGET,
                                    .MiscFlags = D3D11_RESOURCE_MISC_SHARED};
@@ -358,18 +384,18 @@ static void replace_buffers(struct pool *pool, INT32 count, struct size size)
 
 static HRESULT WINAPI pool_recreate(struct pool *pool, void *device, INT32 format, INT32 count, struct size size)
 {
-    if (!device_can_capture(device) || format != DXGI_FORMAT_B8G8R8A8_UNORM || count < 1 || count > MAX_BUFFERS ||
+    if (!device_can_capture(device) || !texture_has_format((DXGI_FORMAT)format) || count < 1 || count > MAX_BUFFERS ||
         size.width <= 0 || size.height <= 0)
         return E_INVALIDARG;
     if (pool->closed)
         return CLOSED_ERROR;
-    replace_buffers(pool, count, size);
+    replace_buffers(pool, format, count, size);
     return S_OK;
 }
 
 static HRESULT WINAPI pool_close(void *self)
 {
-    replace_buffers(object_of(self), 0, (struct size){0});
+    replace_buffers(object_of(self), DXGI_FORMAT_UNKNOWN, 0, (struct size){0});
     return pool_remove_handler(object_of(self), 1);
 }
 
@@ -407,13 +433,23 @@ static HRESULT WINAPI item_get_size(struct item *item, struct size *size)
     return S_OK;
 }
 
+/* Windows takes, in general, only such windows (microsoft/Windows.UI.Composition-Win32-Samples#133). */
+static BOOL is_in_alt_tab(HWND window)
+{
+    LONG extended = GetWindowLongW(window, GWL_EXSTYLE);
+    wchar_t name[16] = L"";
+    GetClassNameW(window, name, COUNT_OF(name));
+    BOOL is_left_out = (extended & (WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE)) || wcscmp(name, L"#32768") == 0;
+    return GetAncestor(window, GA_ROOT) == window && (!is_left_out || (extended & WS_EX_APPWINDOW));
+}
+
 static HRESULT WINAPI create_item(void *self, HWND window, const IID *iid, void **result)
 {
     static struct face_kind kind = {
         L"79c3f95b-31f7-4ec2-a464-632ef5d30760", CLASS(L"GraphicsCaptureItem"), {[7] = METHOD(item_get_size)}};
     (void)self;
     *result = NULL;
-    if (!IsWindow(window) || GetAncestor(window, GA_ROOT) != window)
+    if (!IsWindow(window) || !is_in_alt_tab(window))
         return E_INVALIDARG;
     struct item *item = OBJECT_NEW(struct item, NULL, &kind);
     item->window = window;

@@ -36,6 +36,16 @@ static void WINAPI texture_get_layout(struct texture *texture, D3D11_TEXTURE2D_D
     *layout = texture->layout;
 }
 
+BOOL texture_has_format(DXGI_FORMAT format)
+{
+    return format == DXGI_FORMAT_B8G8R8A8_UNORM || format == DXGI_FORMAT_R16G16B16A16_FLOAT;
+}
+
+UINT texture_pixel_size(const struct texture *texture)
+{
+    return texture->layout.Format == DXGI_FORMAT_R16G16B16A16_FLOAT ? 8 : 4;
+}
+
 struct texture *texture_new(const D3D11_TEXTURE2D_DESC *layout)
 {
     static struct face_kind kind = {
@@ -44,7 +54,7 @@ struct texture *texture_new(const D3D11_TEXTURE2D_DESC *layout)
     struct texture *texture = OBJECT_NEW(struct texture, destroy_texture, &kind);
     texture->layout = *layout;
     /* Always wider than the row. */
-    texture->pitch = (layout->Width * 4 / PITCH_ALIGNMENT + 1) * PITCH_ALIGNMENT;
+    texture->pitch = (layout->Width * texture_pixel_size(texture) / PITCH_ALIGNMENT + 1) * PITCH_ALIGNMENT;
     return texture;
 }
 
@@ -65,8 +75,9 @@ BYTE *texture_bytes(struct texture *texture)
 static void WINAPI context_copy(void *self, struct texture *to, struct texture *from)
 {
     (void)self;
-    if (to == from || to->mapped || to->layout.Width != from->layout.Width || to->layout.Height != from->layout.Height)
-        object_abort("CopyResource needs two different, unmapped textures of one size");
+    if (to == from || to->mapped || to->layout.Width != from->layout.Width ||
+        to->layout.Height != from->layout.Height || to->layout.Format != from->layout.Format)
+        object_abort("CopyResource needs two different, unmapped textures of one size and format");
     memcpy(texture_bytes(to), texture_bytes(from), texture_size(from));
 }
 
@@ -107,8 +118,8 @@ static HRESULT WINAPI device_create_texture(void *self, const D3D11_TEXTURE2D_DE
 {
     (void)self;
     BOOL staging = layout->Usage == D3D11_USAGE_STAGING;
-    if (content || layout->Format != DXGI_FORMAT_B8G8R8A8_UNORM)
-        object_abort("only empty BGRA textures are implemented");
+    if (content || !texture_has_format(layout->Format))
+        object_abort("only empty BGRA and half-float textures are implemented");
     if (!layout->Width || !layout->Height || layout->Width > D3D11_REQ_TEXTURE2D_U_OR_V_DIMENSION ||
         layout->Height > D3D11_REQ_TEXTURE2D_U_OR_V_DIMENSION || layout->ArraySize != 1 ||
         layout->SampleDesc.Count != 1 ||
@@ -148,6 +159,7 @@ HRESULT WINAPI D3D11CreateDevice(IDXGIAdapter *adapter, D3D_DRIVER_TYPE driver, 
         .methods = {SLOT(ID3D10Multithread, SetMultithreadProtected) = METHOD(device_set_protected)}};
     if (adapter || software || driver == D3D_DRIVER_TYPE_UNKNOWN || version != D3D11_SDK_VERSION)
         return E_INVALIDARG;
+    display_install();
     struct device *device = OBJECT_NEW(struct device, NULL, &kind, &dxgi, &threading);
     device->flags = flags;
     *result = (ID3D11Device *)device;

@@ -63,7 +63,9 @@ struct texture {
     BOOL mapped;
 };
 
+BOOL texture_has_format(DXGI_FORMAT format);
 struct texture *texture_new(const D3D11_TEXTURE2D_DESC *layout);
+UINT texture_pixel_size(const struct texture *texture);
 
 /* Allocated on first use, as making a texture costs the processor little on Windows. Undefined content is grey. */
 BYTE *texture_bytes(struct texture *texture);
@@ -73,3 +75,15 @@ void *surface_new(struct texture *texture);
 
 /* True for an IDirect3DDevice over a device with BGRA support. */
 BOOL device_can_capture(void *projected);
+
+/* display.c */
+
+/* What the compositor makes of each level of an ordinary window's colour, in either format. */
+struct levels {
+    BOOL is_hdr;
+    UINT16 half[256];
+    BYTE clipped[256];
+};
+
+void display_levels(struct levels *levels);
+void display_install(void);
