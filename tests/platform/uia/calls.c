@@ -20,13 +20,13 @@ static void put_range(struct buffer *out, ITextRangeProvider *range)
 {
     if (!range)
         return;
-    value_put_int(out, (int)server_number((IUnknown *)range));
+    value_put_int(out, (int)objects_keep((IUnknown *)range));
     ITextRangeProvider_Release(range);
 }
 
 static HRESULT call_range(const struct request *request, struct buffer *out)
 {
-    ITextRangeProvider *range = (ITextRangeProvider *)server_object(request->range), *copy = NULL;
+    ITextRangeProvider *range = (ITextRangeProvider *)objects_find(request->range), *copy = NULL;
     const int *whole = request->whole;
     VARIANT answer = {0};
     HRESULT result = E_NOTIMPL;
@@ -49,7 +49,7 @@ static HRESULT call_range(const struct request *request, struct buffer *out)
         break;
     case METHOD(ITextRangeProvider, MoveEndpointByRange):
         return ITextRangeProvider_MoveEndpointByRange(
-            range, whole[0], (ITextRangeProvider *)server_object((int64_t)request->real[0]), whole[1]);
+            range, whole[0], (ITextRangeProvider *)objects_find((int64_t)request->real[0]), whole[1]);
     case METHOD(ITextRangeProvider, Select):
         return ITextRangeProvider_Select(range);
     case METHOD(ITextRangeProvider, ScrollIntoView):
@@ -68,7 +68,7 @@ static HRESULT find_item(IItemContainerProvider *container, const struct request
     if (argument->type != VALUE_NONE)
         value_to_variant(argument, &wanted);
     HRESULT result = IItemContainerProvider_FindItemByProperty(
-        container, (IRawElementProviderSimple *)server_object(request->whole[1]), request->whole[0], wanted, &found);
+        container, (IRawElementProviderSimple *)objects_find(request->whole[1]), request->whole[0], wanted, &found);
     VariantClear(&wanted);
     struct node node = server_node(found, request->node.window);
     value_put(out, VALUE_NODE, &node, sizeof node);

@@ -72,9 +72,14 @@ struct element {
     struct buffer values;
     struct element *parent; /* not held: cleared when the parent goes */
     struct element_array *children;
+    void *hold; /* may be NULL */
 };
 
+/* Stands for a node that an answer or an event gave. The application may release its provider when this goes. */
+void *hold_new(struct node node);
+
 void *element_new(struct automation *automation, struct node node);
+void *element_from_answer(struct automation *automation, struct node node); /* with a hold of its own */
 HRESULT element_ask(struct element *element, struct request request, const struct buffer *arguments,
                     struct buffer *out);
 

@@ -166,9 +166,29 @@ HRESULT transport_ask(const struct request *request, const struct value *argumen
 HRESULT transport_send(HWND window, UINT message, WPARAM wparam, LPARAM lparam, int64_t deadline, LRESULT *result);
 LRESULT transport_serve(WPARAM pid, LPARAM serial);
 
+/* The client has done with a node that an answer or an event gave it. The application hears with the next request. */
+void transport_release(struct node node);
+
+/* objects.c */
+
+struct known_object {
+    IUnknown *object;
+    int64_t number; /* never used twice */
+    int holders;
+    HWND window; /* its own, or its fragment root's; NULL until that is asked */
+    bool hosted; /* the window is its own */
+    struct known_object *next_by_object, *next_by_number;
+};
+
+struct known_object *objects_add(IUnknown *object); /* valid until the application runs again */
+int64_t objects_keep(IUnknown *object);             /* for good */
+IUnknown *objects_find(int64_t number);
+void objects_forget(IUnknown *object);
+void objects_count_holders(int64_t number, int change); /* forgets one that has none left */
+int64_t objects_next_number(void);
+void objects_forget_unheld(int64_t first_number);
+
 /* server.c */
-int64_t server_number(IUnknown *object);
-IUnknown *server_object(int64_t number);
 IRawElementProviderSimple *server_provider(struct node node); /* borrowed; NULL once it is gone */
 struct node server_node(void *provider, HWND window);         /* releases the provider, which may be NULL */
 HRESULT server_advise(const struct request *request, const struct value *properties);

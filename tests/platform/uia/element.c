@@ -60,7 +60,7 @@ static struct element_array *parse_list(const struct value **cursor, struct auto
     struct element_array *array = NULL;
     const struct value *at = *cursor;
     while (at->type == VALUE_NODE) {
-        struct element *element = element_new(automation, *(const struct node *)value_bytes(at));
+        struct element *element = element_from_answer(automation, *(const struct node *)value_bytes(at));
         element->live = cache->mode == AutomationElementMode_Full;
         element->parent = parent;
         at = value_next(at);
@@ -335,6 +335,7 @@ static void destroy(void *self)
     object_drop(SELF->children);
     object_drop(SELF->cache);
     object_drop(SELF->automation);
+    object_drop(SELF->hold);
     buffer_free(&SELF->values);
 }
 
@@ -364,5 +365,31 @@ void *element_new(struct automation *automation, struct node node)
     element->automation = object_hold(automation);
     element->node = node;
     element->live = true;
+    return element;
+}
+
+struct hold {
+    struct object object;
+    struct node node;
+};
+
+static void destroy_hold(void *hold)
+{
+    transport_release(((struct hold *)hold)->node);
+}
+
+void *hold_new(struct node node)
+{
+    static IUnknownVtbl methods;
+    static struct class class = CLASS(methods, &IID_IUnknown, destroy_hold);
+    struct hold *hold = object_new(&class, sizeof *hold);
+    hold->node = node;
+    return hold;
+}
+
+void *element_from_answer(struct automation *automation, struct node node)
+{
+    struct element *element = element_new(automation, node);
+    element->hold = hold_new(node);
     return element;
 }

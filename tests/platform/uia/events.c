@@ -37,24 +37,29 @@ static bool in_scope(const struct subscription *subscription, struct node node)
                               .connection_timeout = 2000,
                               .deadline = clock_now() + 2000};
     bool found = false;
+    void *ancestor = NULL;
     for (bool more = scope & (TreeScope_Children | TreeScope_Descendants); more && !found; buffer_clear(&answer)) {
         if (FAILED(transport_ask(&request, NULL, 0, &answer)))
             break;
+        object_drop(ancestor);
         request.node = *(const struct node *)value_bytes(value_first(&answer));
+        ancestor = hold_new(request.node);
         found = same_node(request.node, from->node);
         more = request.node.window && scope & TreeScope_Descendants && clock_now() < request.deadline;
     }
     buffer_free(&answer);
+    object_drop(ancestor);
     return found;
 }
 
-static void deliver(struct subscription *subscription, struct node node, int detail)
+static void deliver(struct subscription *subscription, struct node node, void *hold, int detail)
 {
     EVENTID event = subscription->event;
     void *handler = subscription->handler;
     struct element *source = element_new(subscription->automation, node);
     IUIAutomationElement *sender = NULL;
     VARIANT value = {0};
+    source->hold = object_hold(hold);
     if (subscription->cache)
         element_query(source, (struct request){.operation = OP_FETCH}, subscription->cache, NULL, &sender, NULL);
     else
@@ -89,6 +94,7 @@ static bool wants(const struct subscription *subscription, EVENTID event, int de
 static void dispatch(EVENTID event, struct node node, int detail)
 {
     struct buffer held = {0};
+    void *hold = hold_new(node);
     AcquireSRWLockShared(&lock);
     for (struct subscription *at = subscriptions; at; at = at->next)
         if (wants(at, event, detail))
@@ -97,10 +103,11 @@ static void dispatch(EVENTID event, struct node node, int detail)
     for (size_t i = 0; i < held.size / sizeof(void *); i++) {
         struct subscription *subscription = ((void **)held.data)[i];
         if (in_scope(subscription, node))
-            deliver(subscription, node, detail);
+            deliver(subscription, node, hold, detail);
         object_drop(subscription);
     }
     buffer_free(&held);
+    object_drop(hold);
 }
 
 static DWORD WINAPI listen_for_events(void *ready)

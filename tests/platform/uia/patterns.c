@@ -160,7 +160,7 @@ static HRESULT ask_element(void *self, struct request request, const VARIANT *ar
     struct buffer answer = {0};
     HRESULT result = ask(self, request, argument, &answer);
     const struct node *node = SUCCEEDED(result) ? value_bytes(value_first(&answer)) : NULL;
-    *out = node && node->window ? element_new(SELF->element->automation, *node) : NULL;
+    *out = node && node->window ? element_from_answer(SELF->element->automation, *node) : NULL;
     buffer_free(&answer);
     return result;
 }

@@ -1,54 +1,8 @@
 /* The functions that an application calls. It is taken to have one UI thread. */
 #include "tests/platform/uia/core.h"
 
-#include <stddef.h>
-
-enum {
-    BUCKETS = 1 << 16
-};
-
 HWND server_window;
 static const wchar_t root_property[] = L"UiaStandInRoot";
-
-/* Objects that a client has been told about. A number is never used twice. */
-static struct entry {
-    IUnknown *object;
-    size_t next;
-    HWND window; /* its own, or its fragment root's; NULL until that is asked */
-    bool hosted; /* the window is its own */
-} *entries;
-static size_t entry_count = 1, entry_capacity, buckets[BUCKETS];
-
-static size_t *bucket_of(const void *object)
-{
-    return &buckets[(uintptr_t)object / 16 % BUCKETS];
-}
-
-static size_t find_entry(const void *object)
-{
-    size_t number = *bucket_of(object);
-    while (number && entries[number].object != object)
-        number = entries[number].next;
-    return number;
-}
-
-int64_t server_number(IUnknown *object)
-{
-    size_t number = find_entry(object);
-    if (!number) {
-        entries = memory_grow(entries, entry_count, &entry_capacity, sizeof *entries);
-        number = entry_count++;
-        entries[number] = (struct entry){object, *bucket_of(object)};
-        *bucket_of(object) = number;
-        IUnknown_AddRef(object);
-    }
-    return (int64_t)number;
-}
-
-IUnknown *server_object(int64_t number)
-{
-    return number > 0 && (size_t)number < entry_count ? entries[number].object : NULL;
-}
 
 static int64_t root_number(HWND window)
 {
@@ -68,7 +22,7 @@ static int64_t root_of(HWND window)
 
 IRawElementProviderSimple *server_provider(struct node node)
 {
-    return (IRawElementProviderSimple *)server_object(node.object ? node.object : root_of(node.window));
+    return (IRawElementProviderSimple *)objects_find(node.object ? node.object : root_of(node.window));
 }
 
 static void release(void *object)
@@ -105,10 +59,10 @@ static HWND window_of_fragment_root(IRawElementProviderSimple *provider)
     return window;
 }
 
-static void set_root(HWND window, int64_t number)
+static void set_root(HWND window, IUnknown *provider)
 {
     last_window = NULL;
-    SetPropW(window, root_property, (HANDLE)(INT_PTR)number);
+    SetPropW(window, root_property, (HANDLE)(INT_PTR)objects_keep(provider));
 }
 
 /* A fragment that has a host window is that window's element. */
@@ -121,21 +75,22 @@ struct node server_node(void *provider, HWND window)
     if (!simple)
         return (struct node){0};
     InterlockedIncrement(&counters->elements);
-    int64_t number = server_number((IUnknown *)simple);
-    if (!entries[number].window || (entries[number].hosted && !IsWindow(entries[number].window))) {
+    struct known_object known = *objects_add((IUnknown *)simple);
+    if (!known.window || (known.hosted && !IsWindow(known.window))) {
         HWND own = own_window(simple), found = own ? own : window_of_fragment_root(simple);
-        entries[number].window = found ? found : window;
-        entries[number].hosted = own != NULL;
+        struct known_object *placed = objects_add((IUnknown *)simple);
+        placed->window = found ? found : window;
+        placed->hosted = own != NULL;
+        known = *placed;
+    }
+    if (known.hosted && !root_of(known.window))
+        SendMessageW(known.window, WM_GETOBJECT, 0, UiaRootObjectId);
+    if (known.hosted && !root_of(known.window)) {
+        set_root(known.window, (IUnknown *)simple);
+        SetPropW(known.window, SERVER_PROPERTY, server_window);
     }
     release(simple);
-    struct entry entry = entries[number];
-    if (entry.hosted && !root_of(entry.window))
-        SendMessageW(entry.window, WM_GETOBJECT, 0, UiaRootObjectId);
-    if (entry.hosted && !root_of(entry.window)) {
-        set_root(entry.window, number);
-        SetPropW(entry.window, SERVER_PROPERTY, server_window);
-    }
-    return (struct node){server_window, entry.window, entry.hosted ? 0 : number};
+    return (struct node){server_window, known.window, known.hosted ? 0 : known.number};
 }
 
 static LRESULT CALLBACK server_procedure(HWND window, UINT message, WPARAM wparam, LPARAM lparam)
@@ -154,18 +109,14 @@ LRESULT WINAPI UiaReturnRawElementProvider(HWND window, WPARAM wparam, LPARAM lp
         RegisterClassW(&(WNDCLASSW){.lpfnWndProc = server_procedure, .lpszClassName = L"UiaStandInServer"});
         server_window = CreateWindowExW(0, L"UiaStandInServer", NULL, 0, 0, 0, 0, 0, HWND_MESSAGE, NULL, NULL, NULL);
     }
-    set_root(window, server_number((IUnknown *)provider));
+    set_root(window, (IUnknown *)provider);
     InterlockedIncrement(&counters->elements);
     return (LRESULT)server_window;
 }
 
 HRESULT WINAPI UiaDisconnectProvider(IRawElementProviderSimple *provider)
 {
-    size_t number = find_entry(provider);
-    if (number) {
-        entries[number].object = NULL;
-        IRawElementProviderSimple_Release(provider);
-    }
+    objects_forget((IUnknown *)provider);
     return S_OK;
 }
 
@@ -220,9 +171,11 @@ static HRESULT raise_event(IRawElementProviderSimple *provider, EVENTID event, i
         SendMessageW(window, WM_GETOBJECT, 0, UiaRootObjectId);
     IRawElementProviderSimple_AddRef(provider);
     struct node node = server_node(provider, window);
-    for (; listener; listener = next_listener(listener))
+    for (; listener; listener = next_listener(listener)) {
+        objects_count_holders(node.object, 1);
         PostMessageW(listener, (UINT)(WM_APP + event - UIA_ToolTipOpenedEventId),
                      (WPARAM)node.server << 32 | (uint32_t)(WPARAM)node.window, node.object << 32 | detail);
+    }
     return S_OK;
 }
 

@@ -8,8 +8,8 @@ enum {
 struct exchange {
     struct request request;
     HRESULT result;
-    size_t size;
-    char bytes[]; /* the arguments, and then the answer */
+    size_t size, released_size;
+    char bytes[]; /* the arguments and the numbers of released objects, and then the answer */
 };
 
 struct channel {
@@ -23,6 +23,71 @@ struct channel {
 /* Each side keeps its idle channels; a channel in use belongs to one call. */
 static struct channel *client_channels, *server_channels;
 static SRWLOCK lock = SRWLOCK_INIT;
+
+static struct releases {
+    HWND server;
+    struct buffer numbers;
+    struct releases *next;
+} *untold_releases;
+
+/* Needs the lock. */
+static struct buffer *untold_to(HWND server)
+{
+    struct releases **link = &untold_releases;
+    while (*link && (*link)->server != server)
+        link = &(*link)->next;
+    if (!*link)
+        *link = memory_new(1, sizeof **link);
+    (*link)->server = server;
+    return &(*link)->numbers;
+}
+
+void transport_release(struct node node)
+{
+    if (!node.object || !node_is_remote(node))
+        return;
+    AcquireSRWLockExclusive(&lock);
+    buffer_append(untold_to(node.server), &node.object, sizeof node.object);
+    ReleaseSRWLockExclusive(&lock);
+}
+
+static void tell_releases(struct exchange *exchange)
+{
+    AcquireSRWLockExclusive(&lock);
+    struct buffer *numbers = untold_to(exchange->request.node.server);
+    exchange->released_size = numbers->size;
+    memcpy(exchange->bytes + exchange->size, buffer_text(numbers), numbers->size);
+    buffer_clear(numbers);
+    ReleaseSRWLockExclusive(&lock);
+}
+
+static void hold_nodes(const struct value *value, size_t size)
+{
+    for (const char *end = (const char *)value + size; (const char *)value < end; value = value_next(value)) {
+        const struct node *nodes = value_bytes(value);
+        bool has_nodes = value->type == VALUE_NODE || value->type == VALUE_NODES;
+        for (size_t i = 0; has_nodes && i < value->size / sizeof *nodes; i++)
+            if (nodes[i].server == server_window)
+                objects_count_holders(nodes[i].object, 1);
+    }
+}
+
+/* A request that is served inside another releases nothing, since the outer one may be using it. */
+static HRESULT answer_and_hold(const struct exchange *exchange, struct buffer *answer)
+{
+    static int depth;
+    const int64_t *released = (const int64_t *)(exchange->bytes + exchange->size);
+    depth++;
+    for (size_t i = 0; depth == 1 && i < exchange->released_size / sizeof *released; i++)
+        objects_count_holders(released[i], -1);
+    int64_t first_new = objects_next_number();
+    HRESULT result = tree_answer(&exchange->request, (const struct value *)exchange->bytes, answer);
+    if (SUCCEEDED(result))
+        hold_nodes(value_first(answer), answer->size);
+    objects_forget_unheld(first_new);
+    depth--;
+    return result;
+}
 
 static struct channel *open_channel(WPARAM pid, LPARAM serial, bool create)
 {
@@ -63,7 +128,7 @@ LRESULT transport_serve(WPARAM pid, LPARAM serial)
     struct exchange *exchange = channel->exchange;
     struct buffer answer = {0};
     int64_t began = clock_now();
-    exchange->result = tree_answer(&exchange->request, (const struct value *)exchange->bytes, &answer);
+    exchange->result = answer_and_hold(exchange, &answer);
     /* An action's time is the application's own. */
     if (exchange->request.operation != OP_CALL || answer.size)
         counters->longest_read_ms = max(counters->longest_read_ms, (LONG)(clock_now() - began));
@@ -101,8 +166,10 @@ static HRESULT ask_server(const struct request *request, const struct value *arg
         return E_OUTOFMEMORY;
     struct exchange *exchange = channel->exchange;
     exchange->request = *request;
+    exchange->size = size;
     if (size)
         memcpy(exchange->bytes, arguments, size);
+    tell_releases(exchange);
 
     LRESULT served;
     HRESULT result =
