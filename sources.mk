@@ -213,6 +213,7 @@ ELEMENTS_WINDOWS = \
 	service/elements/uia/uia_late_tree.c \
 	service/elements/uia/uia_patterns.c \
 	service/elements/uia/uia_properties.c \
+	service/elements/uia/uia_recycled_rows.c \
 	service/elements/uia/uia_requests.c \
 	service/elements/uia/uia_row_selection.c \
 	service/elements/uia/uia_text.c \

@@ -117,7 +117,7 @@ static enum outcome read_back(struct call *call, struct element *element, const 
         }
         if (!outcome && clock_now() >= until) {
             error_set(&call->error, ERR_OUTCOME_UNKNOWN,
-                      "The application took the call, but %s reads as it did before.", element_slug(element));
+                      "The application took the call, but %s reads as it did before.", element_mention(element));
             error_hint(&call->error, "It may have rejected the change, or may still make it. Read the element again.");
             outcome = OUTCOME_UNKNOWN;
         }
@@ -167,11 +167,11 @@ bool action_check_usable(struct call *call, struct element *element)
 {
     if (element_hidden(element)) {
         error_set(&call->error, ERR_ELEMENT_HIDDEN, "%s is hidden, so a person could not use it.",
-                  element_slug(element));
+                  element_mention(element));
         return error_hint(&call->error, "Open what shows it, or wait for it with wait-for.");
     }
     if (element->enabled)
         return true;
-    error_set(&call->error, ERR_ELEMENT_DISABLED, "%s is disabled.", element_slug(element));
+    error_set(&call->error, ERR_ELEMENT_DISABLED, "%s is disabled.", element_mention(element));
     return error_hint(&call->error, "To wait until it is enabled, use: wait-for -p IsEnabled --value True");
 }

@@ -37,7 +37,7 @@ static bool aim_at_centre(struct call *call, struct aim *aim)
     if (!IsRectEmpty(bounds))
         return true;
     error_set(&call->error, ERR_ZERO_SIZE_ELEMENT, "Element %s has zero size, so there is no point to aim at.",
-              element_slug(aim->element));
+              element_mention(aim->element));
     error_hint(&call->error, "Use scroll-into-view first, or use invoke.");
     return error_selector(&call->error, call->args->selector);
 }

@@ -23,6 +23,7 @@ static struct element_list parts_of(struct call *call, struct element *cell)
     struct error unread;
     struct walk walk = search_walk(call);
     fresh->parent = cell->parent;
+    fresh->place = cell->place;
     walk.max_depth = 1;
     walk.with_state = true;
     walk_run(&walk, fresh, read_part, &unread, &unread);

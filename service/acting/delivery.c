@@ -141,7 +141,7 @@ static enum delivery abandon_edit(struct call *call, struct element *cell)
 
 static enum delivery reject_edit(struct call *call, struct element *cell)
 {
-    error_set(&call->error, ERR_ACTION_REFUSED, "The grid rejected that value for %s.", element_slug(cell));
+    error_set(&call->error, ERR_ACTION_REFUSED, "The grid rejected that value for %s.", element_mention(cell));
     return abandon_edit(call, cell);
 }
 

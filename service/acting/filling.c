@@ -79,7 +79,7 @@ static enum outcome set_mark(struct person *person, struct element *element, con
         return OUTCOME_VERIFIED;
     if ((on || off) && !is_radio)
         return pressing_toggle_to(person, element, on ? TOGGLE_ON : TOGGLE_OFF);
-    error_set(&person->call->error, ERR_ACTION_REFUSED, "%s takes %s.", element_slug(element),
+    error_set(&person->call->error, ERR_ACTION_REFUSED, "%s takes %s.", element_mention(element),
               is_radio ? "only 'on': to turn it off, turn another on" : "'on' or 'off'");
     return OUTCOME_REFUSED;
 }
@@ -120,7 +120,7 @@ static void name_the_range(struct call *call, struct element *element)
     }
     if (limits)
         error_set(&call->error, call->error.code, "%s did not take that value. It takes a number from %s.",
-                  element_slug(element), limits);
+                  element_mention(element), limits);
     free(limits);
 }
 
@@ -130,7 +130,7 @@ static enum outcome set_by_pattern(struct person *person, struct element *elemen
     struct action_request request = {.text = text};
     bool numeric = text_to_real(text, &request.number), has_value = element->patterns & PURPOSE_FILL;
     if (has_value && element->read_only) {
-        error_set(error, ERR_ACTION_REFUSED, "Element %s is read-only.", element_slug(element));
+        error_set(error, ERR_ACTION_REFUSED, "Element %s is read-only.", element_mention(element));
         return OUTCOME_REFUSED;
     }
     /* Every element has the legacy pattern, and a button or a label would lose the focus to no purpose. */
@@ -152,7 +152,7 @@ static enum outcome set_by_pattern(struct person *person, struct element *elemen
         tried = request.action != ACTION_SET_LEGACY;
     }
     if (!tried) {
-        error_set(error, ERR_PATTERN_UNSUPPORTED, "Element %s (%s) %s.", element_slug(element),
+        error_set(error, ERR_PATTERN_UNSUPPORTED, "Element %s (%s) %s.", element_mention(element),
                   control_type(element->type)->name,
                   has_value ? "takes only a number" : "has no value that can be set");
         error_hint(error, "Type into it instead: send-keys TEXT --target SELECTOR");

@@ -34,7 +34,7 @@ bool focus_confirm(struct call *call, struct element *element)
             return false;
         if (clock_now() >= until) {
             error_set(&call->error, ERR_FOCUS_NOT_ACQUIRED, "%s did not take the keyboard focus.",
-                      element_slug(element));
+                      element_mention(element));
             return error_hint(&call->error, "The field that has it may hold a value that the application rejects: see "
                                             "get-focused. Otherwise use 'click'.");
         }

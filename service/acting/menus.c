@@ -122,9 +122,13 @@ static bool ask_by_key(struct menu *menu, struct element *list)
 /* A grid's menu acts on its selection, and Windows Forms does not select the row that is right-clicked. */
 static bool ask_by_mouse(struct menu *menu, struct element *element)
 {
-    if (!person_turn_to(menu->person, element) || !selecting_include_row_of(menu->person, element))
+    if (!person_turn_to(menu->person, element))
         return false;
-    return delivery_click(menu->person->call, element, true) == DELIVERY_DONE;
+    if (!selecting_include_row_of(menu->person, element, &menu->has_selected_row))
+        return false;
+    enum delivery delivery = delivery_click(menu->person->call, element, true);
+    menu->click_is_unanswered = delivery != DELIVERY_REFUSED;
+    return delivery == DELIVERY_DONE;
 }
 
 bool menu_begin_on(struct menu *menu, struct element *element)
@@ -135,7 +139,9 @@ bool menu_begin_on(struct menu *menu, struct element *element)
     bool asked = element_holds_rows(element) ? ask_by_key(menu, element) : ask_by_mouse(menu, element);
     if (!asked)
         return false;
-    return await_level(menu, NULL, &menu->before);
+    bool opened = await_level(menu, NULL, &menu->before);
+    menu->click_is_unanswered &= !menu->popup;
+    return opened;
 }
 
 /* A level that was open already is closed with the rest. A palette, which lies below it, is not. */

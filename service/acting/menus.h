@@ -11,6 +11,8 @@ struct menu {
     struct element *first;     /* the item of the bar that was opened */
     struct window_list before; /* the popups that were there already */
     HWND window, popup;
+    bool has_selected_row;
+    bool click_is_unanswered; /* a right click opened no menu, and may have done something else */
 };
 
 /* These leave the level's items in menu->items. */

@@ -117,7 +117,8 @@ static RECT visible_part(struct call *call, struct element *element, bool *in_po
 
 static bool fail_out_of_view(struct call *call, struct element *element)
 {
-    error_set(&call->error, ERR_TARGET_COVERED, "Element %s is scrolled out of view or hidden.", element_slug(element));
+    error_set(&call->error, ERR_TARGET_COVERED, "Element %s is scrolled out of view or hidden.",
+              element_mention(element));
     return error_hint(&call->error, "Use scroll-into-view first, or use invoke.");
 }
 
@@ -156,7 +157,7 @@ static bool search_within(struct call *call, struct element *element, struct poi
     if (has_fallback)
         return true;
     error_set(&call->error, ERR_TARGET_COVERED, "Other elements lie over all of %s, and would get the input.",
-              element_slug(element));
+              element_mention(element));
     return error_hint(&call->error, "Close or scroll away what covers it, or use invoke.");
 }
 

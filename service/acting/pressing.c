@@ -56,7 +56,7 @@ static enum outcome mark_cell(struct person *person, struct element *cell, enum 
 {
     struct action_request request = {.action = ACTION_SET_VALUE, .text = cell_mark_text(wanted)};
     if (cell->read_only) {
-        error_set(&person->call->error, ERR_ACTION_REFUSED, "The cell %s is read-only.", element_slug(cell));
+        error_set(&person->call->error, ERR_ACTION_REFUSED, "The cell %s is read-only.", element_mention(cell));
         return OUTCOME_REFUSED;
     }
     enum way way = way_for(cell, request.action, person->in_background);
@@ -104,7 +104,7 @@ enum outcome pressing_toggle_to(struct person *person, struct element *element, 
     for (int step = 0; outcome == OUTCOME_VERIFIED && element->toggle != wanted; step++) {
         if (step == 2) {
             error_set(&person->call->error, ERR_OUTCOME_UNKNOWN, "%s was toggled twice, and never reached that state.",
-                      element_slug(element));
+                      element_mention(element));
             return OUTCOME_UNKNOWN;
         }
         outcome = pressing_do(person, element, ACTION_TOGGLE);
@@ -132,7 +132,7 @@ static const struct invocation *invocation_of(enum action action)
 
 static enum outcome fail_unsupported(struct call *call, struct element *element, const char *what)
 {
-    error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "Element %s (%s) does not support %s.", element_slug(element),
+    error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "Element %s (%s) does not support %s.", element_mention(element),
               control_type(element->type)->name, what);
     error_hint(&call->error, "Use 'click' to press it with the mouse.");
     return OUTCOME_REFUSED;

@@ -101,7 +101,8 @@ static bool has_columns(struct selecting *selecting, bool *answer)
         return true;
     if (!open_table(selecting, selecting->container))
         return false;
-    *answer = selecting->table.sheet.column_count > 1;
+    *answer = selecting->table.sheet.column_count > 1 || container->type == CONTROL_DATA_GRID ||
+              container->type == CONTROL_TABLE;
     return true;
 }
 
@@ -168,7 +169,7 @@ enum outcome selecting_apply(struct person *person, struct element *item, enum a
 {
     struct call *call = person->call;
     if (!(item->patterns & PATTERN_SELECTION_ITEM)) {
-        error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "%s cannot be selected.", element_slug(item));
+        error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "%s cannot be selected.", element_mention(item));
         error_hint(&call->error, "Use click, with --modifiers ctrl to add to a selection.");
         return OUTCOME_REFUSED;
     }
@@ -189,7 +190,7 @@ void selecting_end(struct selecting *selecting, bool put_back)
     selecting->table.call = NULL;
 }
 
-bool selecting_include_row_of(struct person *person, struct element *element)
+bool selecting_include_row_of(struct person *person, struct element *element, bool *has_selected)
 {
     struct call *call = person->call;
     struct element *row = element->in_rows ? element : NULL;
@@ -204,5 +205,6 @@ bool selecting_include_row_of(struct person *person, struct element *element)
     if (row->selected || !(row->patterns & PATTERN_SELECTION_ITEM))
         return true;
     enum outcome outcome = pressing_do(person, row, ACTION_SELECT);
+    *has_selected = outcome != OUTCOME_REFUSED;
     return outcome == OUTCOME_VERIFIED || outcome == OUTCOME_DELIVERED;
 }

@@ -31,4 +31,4 @@ enum outcome selecting_apply(struct person *person, struct element *item, enum a
 void selecting_end(struct selecting *selecting, bool put_back);
 
 /* Selects the row that is or holds the element, unless that is selected already or there is none. */
-bool selecting_include_row_of(struct person *person, struct element *element);
+bool selecting_include_row_of(struct person *person, struct element *element, bool *has_selected);

@@ -43,7 +43,7 @@ static struct element *text_holder(struct call *call, struct element *element)
         return NULL;
     if (field->password) {
         error_set(&call->error, ERR_ACTION_REFUSED, "%s holds a password, whose text is never read.",
-                  element_slug(field));
+                  element_mention(field));
         error_hint(&call->error, "Use set-value to replace all of it.");
         return NULL;
     }
@@ -52,8 +52,8 @@ static struct element *text_holder(struct call *call, struct element *element)
         return classic;
     if (field->patterns & PATTERN_TEXT)
         return field;
-    error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "%s (%s) has no text that can be selected.", element_slug(element),
-              control_type(element->type)->name);
+    error_set(&call->error, ERR_PATTERN_UNSUPPORTED, "%s (%s) has no text that can be selected.",
+              element_mention(element), control_type(element->type)->name);
     error_hint(&call->error, "Name an edit or a document, or use send-keys with shift and the arrow keys.");
     return NULL;
 }
@@ -80,13 +80,13 @@ static bool locate(struct call *call, struct element *holder, struct action_requ
     *count = text_span_find(document ? document : holder->value, request->text, request->occurrence, &request->span);
     free(document);
     if (!*count) {
-        error_set(&call->error, ERR_ELEMENT_NOT_FOUND, "The text is not in %s.", element_slug(holder));
+        error_set(&call->error, ERR_ELEMENT_NOT_FOUND, "The text is not in %s.", element_mention(holder));
         return error_hint(&call->error, "Case and spaces count. get-value shows what is there.");
     }
     if (asked ? asked <= *count : *count == 1)
         return true;
     error_set(&call->error, asked ? ERR_ELEMENT_NOT_FOUND : ERR_AMBIGUOUS_SELECTOR, "The text is in %s %d time%s.",
-              element_slug(holder), *count, *count == 1 ? "" : "s");
+              element_mention(holder), *count, *count == 1 ? "" : "s");
     return error_hint(&call->error, "Give --occurrence with a number from 1 to %d, or a longer text.", *count);
 }
 

@@ -73,7 +73,8 @@ static bool read_content(struct element *element, enum element_text document, ch
     if (!read_text_if(element, PATTERN_TEXT, document, value, error))
         return false;
     if (!*value && element->value_failed) {
-        error_set(error, ERR_READ_FAILED, "The application gave an error for the value of %s.", element_slug(element));
+        error_set(error, ERR_READ_FAILED, "The application gave an error for the value of %s.",
+                  element_mention(element));
         return error_hint(error, "Try again, or read it with --provider win32.");
     }
     if (!*value && *element->value)
@@ -248,7 +249,7 @@ bool describe_fail_no_choice(struct element *control, const struct element_list 
     for (size_t i = 0; i < choices->count && i < DESCRIBED_CHOICES; i++)
         describe_add_quoted(&names, "", choices->items[i]->name, CHOICE_LENGTH);
     bool more = choices->count > DESCRIBED_CHOICES || control->children_virtual;
-    error_set(error, ERR_ACTION_REFUSED, "%s has no such item. Its choices are:%s%s", element_slug(control),
+    error_set(error, ERR_ACTION_REFUSED, "%s has no such item. Its choices are:%s%s", element_mention(control),
               choices->count ? names.data : " none", more ? " and more" : "");
     buffer_free(&names);
     return error_hint(error, "Give the whole name of one.");

@@ -44,7 +44,7 @@ struct element *element_copy(const struct element *element, struct provider *pro
     copy->class_name = text_copy(element->class_name);
     copy->value = text_copy(element->value);
     copy->parent = NULL;
-    copy->selector = NULL;
+    copy->selector = copy->place = NULL;
     copy->children = (struct element_list){0};
     copy->children_read = copy->children_cut = copy->children_loop = copy->children_virtual = copy->has_more = false;
     copy->children_failed = copy->children_opaque = false;
@@ -148,6 +148,14 @@ const char *element_slug(struct element *element)
         sightings_claim_slug(element->slug, sighting);
     }
     return element->slug;
+}
+
+const char *element_mention(struct element *element)
+{
+    for (const struct element *above = element; above; above = above->parent)
+        if (above->place)
+            return above->place;
+    return element_slug(element);
 }
 
 const char *element_selector(struct element *element)

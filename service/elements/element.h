@@ -63,12 +63,22 @@ struct provider_ops {
     void (*free_native)(void *native);
 };
 
+/* Whether a walk may scroll a grid, to read it right. */
+enum scrolling {
+    SCROLLING_NEVER,
+    SCROLLING_NEEDS_TURN,
+    SCROLLING_ALLOWED
+};
+
 /* One per thread. */
 struct provider {
     const struct provider_ops *ops;
     int64_t deadline; /* no call waits for the application past this */
     int64_t rested;   /* when it last left the application in peace */
     size_t fetched;   /* the elements that it has read, for the trace */
+    enum scrolling scrolling;
+    uint64_t renewed_grid; /* one whose rows this call has brought up to date, and how far it was scrolled then */
+    double renewed_percent;
 };
 
 struct element *element_new(struct provider *provider, void *native);
@@ -98,6 +108,9 @@ enum delivery element_act(struct element *element, const struct action_request *
 /* A slug that no other element has been given. */
 const char *element_slug(struct element *element);
 void element_spell_slug(const struct element *element, bool long_form, char slug[SLUG_SIZE]);
+
+/* What a message calls it: the row and column by which it or its cell was named, or else its slug. */
+const char *element_mention(struct element *element);
 
 /* The promoted selector if it has one, else its slug. */
 const char *element_selector(struct element *element);

@@ -79,4 +79,5 @@ struct element {
     int depth;
     char slug[SLUG_SIZE];
     const char *selector; /* set where selectors are promoted */
+    const char *place;    /* its row and column, if it was named by those; lives as long as the call */
 };

@@ -3,9 +3,12 @@
 
 #include "service/elements/element.h"
 
+#include <limits.h>
+
 enum {
     SHEET_UNCOUNTED = -1,
-    SHEET_WHOLE_ROW = -1
+    SHEET_WHOLE_ROW = -1,
+    SHEET_MARK_PLACE = INT_MAX /* of the column that gives the rows' own check marks */
 };
 
 struct sheet_column {

@@ -1,6 +1,7 @@
 #include "service/finding/named_cell.h"
 
 #include "common/base/text.h"
+#include "service/elements/describe.h"
 #include "service/finding/misses.h"
 #include "service/finding/reader.h"
 
@@ -135,9 +136,23 @@ bool named_cell_return_to(struct table *table, const struct table_test *test, in
     return error_hint(&table->call->error, "Try again once the application has finished.");
 }
 
+static const char *spell_place(const struct table *table, int column)
+{
+    struct buffer place = {0};
+    buffer_printf(&place, "[row %d", table->sheet.index + 1);
+    if (column != SHEET_WHOLE_ROW)
+        describe_add_quoted(&place, "column ", table_column_name(table, column), COLUMN_NAME_LENGTH);
+    buffer_add(&place, "]");
+    return call_own(table->call, buffer_take(&place));
+}
+
 struct element *named_cell_element(struct table *table, int column)
 {
-    return reader_keep(table->call, table->sheet.ops->element(&table->sheet, column, &table->call->error));
+    struct element *element =
+        reader_keep(table->call, table->sheet.ops->element(&table->sheet, column, &table->call->error));
+    if (element)
+        element->place = spell_place(table, column);
+    return element;
 }
 
 static bool seek_number(struct table *table, int number)

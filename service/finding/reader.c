@@ -57,6 +57,15 @@ struct element *reader_classic_window(struct call *call, HWND window)
     return NULL;
 }
 
+/* A wait would keep the turn from everyone for as long as it lasts. */
+static enum scrolling scrolling_of(const struct call *call)
+{
+    if (call->envelope.granted_mode != MODE_OBSERVE)
+        return SCROLLING_ALLOWED;
+    bool is_brief = call->for_broker && !verb_option_with(call->verb, OPTION_DURATION);
+    return is_brief ? SCROLLING_NEEDS_TURN : SCROLLING_NEVER;
+}
+
 struct provider *reader_provider(struct call *call, const char *name)
 {
     struct reader *reader = call->reader;
@@ -76,8 +85,11 @@ struct provider *reader_provider(struct call *call, const char *name)
     }
     if (!call->provider)
         call->provider = reader_win32(call);
-    if (is_first_use)
+    if (is_first_use) {
         call->provider->rested = reader->win32.rested = clock_now();
+        call->provider->scrolling = scrolling_of(call);
+        call->provider->renewed_grid = 0;
+    }
     call->provider->deadline = call->deadline;
     return call->provider;
 }
@@ -117,6 +129,8 @@ void reader_start_over(struct call *call)
 {
     element_list_free(&call->kept);
     call->roots.count = 0;
+    if (call->provider)
+        call->provider->renewed_grid = 0;
     call->element = NULL;
 }
 

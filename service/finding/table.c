@@ -15,8 +15,7 @@ enum {
     GLIMPSE_ELEMENTS = 80,
     PUT_BACK_ATTEMPTS = 3,
     WPF_LAYOUT_MS = 30, /* WPF scrolls at its next layout */
-    LISTED_COLUMNS = 40,
-    COLUMN_NAME_LENGTH = 40
+    LISTED_COLUMNS = 40
 };
 
 /* Messages give a classic list's rows without making its application produce an element for each. */

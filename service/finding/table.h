@@ -13,7 +13,8 @@ struct table {
 };
 
 enum {
-    TABLE_ANY_COLUMN = -1
+    TABLE_ANY_COLUMN = -1,
+    COLUMN_NAME_LENGTH = 40 /* in a message */
 };
 
 /* A condition whose column has been found. */

@@ -101,12 +101,24 @@ static enum outcome pick(struct person *person, struct element *item, struct men
     return OUTCOME_VERIFIED;
 }
 
+/* Opening a menu picks nothing, so a failure before the last item is a refusal, unless asking for it left a trace. */
+static enum outcome admit_what_was_done(const struct menu *menu)
+{
+    struct error *error = &menu->person->call->error;
+    if (!menu->has_selected_row && !menu->click_is_unanswered)
+        return OUTCOME_REFUSED;
+    struct error cause = *error;
+    error_set(error, cause.code, "%s Nothing was picked, but %s.", cause.message,
+              menu->has_selected_row ? "the row is now selected" : "the element was right-clicked");
+    error_hint(error, "%s", cause.hint);
+    return OUTCOME_UNKNOWN;
+}
+
 bool handle_menu(struct call *call, const struct menu_args *args, struct menu_result *result)
 {
     struct person person = {.call = call};
     struct menu menu = {.person = &person};
     struct element *command = NULL;
-    /* Opening a menu picks nothing, so whatever goes wrong before the last item is a refusal. */
     enum outcome outcome = OUTCOME_REFUSED;
     bool followed = follow_path(&menu, args, &result->path, &command);
     if (followed && command)
@@ -115,6 +127,8 @@ bool handle_menu(struct call *call, const struct menu_args *args, struct menu_re
         outcome = OUTCOME_VERIFIED;
     if (!menu_end(&menu, command && outcome != OUTCOME_REFUSED))
         call_warn(call, "A popup is still open. Close it with: send-keys esc");
+    if (outcome == OUTCOME_REFUSED)
+        outcome = admit_what_was_done(&menu);
     call->failure.reached = result->path.count ? path_spell(&call->arena, &result->path, result->path.count) : NULL;
     call->element = NULL;
     result->hwnd = call->target.window;

@@ -32,6 +32,13 @@ describe('a WPF grid and lists of objects', () => {
     await committed(2, 'Region', 'West');
   });
 
+  test('an error names a cell by the row and the column that led to it', () => {
+    for (const [row, column, value] of [[1, 'Sent', 'on'], [1, 'Paid', 'maybe'], [3, 'Area', 'East']]) {
+      const { message } = app.refuses('action_refused', 'set-value', 'Lines', value, '--row', row, '--column', column);
+      assert.ok(message.includes(`[row ${row} column "${column}"]`), message);
+    }
+  });
+
   test('invoke toggles a check box', async () => {
     for (const state of ['True', 'False']) {
       assert.equal(app.do('invoke', box(1, 'Paid')).outcome, 'verified');
@@ -99,6 +106,21 @@ describe('a Windows Forms grid and lists that take several choices', () => {
       }
     });
   }
+
+  test('a row of a grid with one column is selected alone, even if it is the current one', async () => {
+    for (const [current, other] of [['Cut', 'Paint'], ['Paint', 'Drill']]) {
+      app.do('select', 'Queue', current, other);
+      app.do('select', 'Queue', current);
+      await app.holds('$Queue.SelectedRows.Cells.Value, $Queue.RowCount', `${current} 4`);
+    }
+  });
+
+  test("a list view's check marks are a column, which can be set", async () => {
+    const { columns, rows } = app.do('table', 'Chores');
+    assert.deepEqual([columns, ...rows.map(({ cells }) => cells)], [['Chore', 'Checked'], ['Sweep', 'False'], ['Dust', 'True'], ['Mop', 'False']]);
+    app.do('set-value', 'Chores', 'on', '--row', 'Chore=Mop', '--column', 'Checked');
+    await app.holds('$Chores.CheckedItems.Text', 'Dust Mop');
+  });
 
   test('a button in a cell is named by its caption', async () => {
     app.do('invoke', 'Remove');

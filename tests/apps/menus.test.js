@@ -62,5 +62,15 @@ for (const [script, { wrap, wrapState }] of Object.entries(clicks)) {
       await app.holds('$Orders.SelectedItem', 'Order 99');
       assert.equal((await app.events()).at(-1), 'click Archive');
     });
+
+    test('a failure is a refusal only if it left the selection alone', async () => {
+      app.do('select', 'Orders', 'Order 98');
+      app.refuses('element_not_found', 'menu', 'Shred', '--on', 'Order 98');
+      await app.holds('$Orders.SelectedItem', 'Order 98');
+      const { code, outcome, message } = app.try('menu', 'Shred', '--on', 'Order 99');
+      assert.deepEqual([code, outcome], ['element_not_found', 'unknown']);
+      assert.match(message, /Nothing was picked, but the row is now selected/);
+      await app.holds('$Orders.SelectedItem', 'Order 99');
+    });
   });
 }

@@ -4,7 +4,7 @@ import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { cli, scratch } from '../node/support.js';
-import { suiteApp, testApp } from './support.js';
+import { flatten, suiteApp, testApp } from './support.js';
 
 const written = (name) => readFileSync(join(scratch, name), 'utf8');
 const cellsOf = ({ rows }) => rows.map(({ cells }) => cells.join('|'));
@@ -24,6 +24,16 @@ for (const toolkit of ['wpf', 'forms']) {
       await assertExportEquals(app, 'Stock', '$parts');
       assert.equal(app.do('table', '-o', 'export.csv', '--request-timeout', 1500).rowsGiven, 2000);
     });
+
+    if (toolkit === 'wpf') {
+      test('leave the application no element to keep for each row', async () => {
+        const peer = '[Windows.Automation.Peers.UIElementAutomationPeer]::FromElement($Stock)';
+        const kept = `[Windows.Automation.Peers.ItemsControlAutomationPeer].GetProperty('WeakRefElementProxyStorage', 36).GetValue(${peer})`;
+        await app.ask('[GC]::Collect()');
+        app.do('table', '--max', 1);
+        assert.ok(Number(await app.ask(`${kept}.Count`)) < 200);
+      });
+    }
 
     test('give 200 by default, with the true count and a mark', () => {
       const table = app.do('table');
@@ -182,6 +192,25 @@ describe('WPF rows that mislead', () => {
     await app.holds('$towns.Rows.Town', cellsOf(app.do('table', 'Places')).join(' '));
     await assertExportEquals(app, 'Regions', '$towns');
   });
+});
+
+test('inspect shows each WPF row with its own content after a scroll, which it leaves as it was', async (context) => {
+  const app = await testApp(context, 'wpf-rows');
+  const offset = '$Noted.Template.FindName("DG_ScrollViewer", $Noted).VerticalOffset';
+  for (const notches of [-1, 1, -7, 7, -13, 5, 1, -1, -2, 3, -200, 1]) {
+    app.do('scroll', 'Noted', '--wheel', notches);
+    const before = await app.ask(offset);
+    const rows = flatten(app.do('inspect', 'Noted', '-d', 4)).filter(({ className }) => className === 'DataGridRow');
+    assert.ok(rows.length > 10);
+    for (const row of rows) {
+      const [id, note] = row.children.filter(({ className }) => className === 'DataGridCell');
+      // WPF may drop a spare row that is out of view at any layout.
+      if (!note && row.isOffscreen) continue;
+      assert.equal(id.children?.[0].name ?? id.name, id.name);
+      assert.equal(note.children[0].name ?? '', id.name % 50 ? `note ${id.name}` : '');
+    }
+    await app.holds(offset, before);
+  }
 });
 
 test('500 rows by 30 virtualized columns come out whole', async (context) => {

@@ -116,7 +116,7 @@ enum delivery uia_act(struct element *element, const struct action_request *requ
     SysFreeString(text);
     UIA_RELEASE(pattern);
     if (dropped) {
-        error_set(error, ERR_OUTCOME_UNKNOWN, "%s reads as it did before.", element_slug(element));
+        error_set(error, ERR_OUTCOME_UNKNOWN, "%s reads as it did before.", element_mention(element));
         return DELIVERY_UNKNOWN;
     }
     if (SUCCEEDED(result))

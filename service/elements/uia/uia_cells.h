@@ -15,7 +15,7 @@ struct uia_row_reader {
     bool is_grouped;
     void *listener;  /* while there is one, WPF keeps the content of a recycled row up to date */
     bool is_doubted; /* a cell was seen whose content may be that of another row */
-    bool is_renewed; /* every row in view has been made since the listener came */
+    bool is_renewed; /* every row in view has been renewed since the listener came */
 };
 
 bool uia_cells_open(struct sheet *sheet, struct error *error);

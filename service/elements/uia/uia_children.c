@@ -5,10 +5,12 @@
 #include "service/elements/uia/uia_children.h"
 
 #include "common/base/memory.h"
+#include "common/base/text.h"
 #include "common/win/clock.h"
 #include "service/elements/uia/uia_forms_grid.h"
 #include "service/elements/uia/uia_late_tree.h"
 #include "service/elements/uia/uia_properties.h"
+#include "service/elements/uia/uia_recycled_rows.h"
 #include "service/elements/uia/uia_requests.h"
 
 #include <stdlib.h>
@@ -273,6 +275,47 @@ static void note_virtualization(struct element *parent)
         parent->children_virtual = parent->scrolls_down || parent->scrolls_across;
 }
 
+/* The cell of a text column bears its text itself, so the element inside adds nothing. */
+static bool tells_its_own_text(struct element *cell)
+{
+    struct error unread;
+    bool holds_only_text = cell->children.count == 1 && cell->children.items[0]->type == CONTROL_TEXT;
+    if (element_is_row(cell) || (cell->children.count && !holds_only_text))
+        return false;
+    if (!element_read_state(cell, &unread))
+        return false;
+    return *cell->value && text_equal(cell->value, cell->name);
+}
+
+static bool has_hidden_content(const struct reading *reading)
+{
+    struct reading raw = {.parent = reading->parent, .view = UIA_RAW_VIEW, .detail = UIA_TO_MATCH};
+    IUIAutomationElement *first = NULL;
+    step(&raw, NULL, &first);
+    UIA_RELEASE(first);
+    return first != NULL;
+}
+
+/* What belongs to another row is never given as this one's. */
+static bool replace_recycled_content(struct reading *reading, struct error *error)
+{
+    struct element *parent = reading->parent;
+    enum row_content content = uia_judge_content(parent);
+    if (content == CONTENT_OWN || parent->children_cut || reading->known)
+        return true;
+    if (content == CONTENT_IN_DOUBT && !has_hidden_content(reading))
+        return true;
+    bool is_needless = tells_its_own_text(parent), is_renewed = false, asked = true;
+    if (!is_needless)
+        asked = uia_renew_rows(parent, &is_renewed, error);
+    if (content == CONTENT_FOREIGN || is_renewed)
+        drop_new_children(reading);
+    if (is_renewed)
+        return uia_check(read_patiently(reading), error);
+    parent->children_failed |= content == CONTENT_FOREIGN && !is_needless;
+    return asked;
+}
+
 bool uia_read_children(struct element *parent, const struct children_request *request, struct error *error)
 {
     struct reading reading = {.parent = parent,
@@ -293,6 +336,8 @@ bool uia_read_children(struct element *parent, const struct children_request *re
         }
     }
     if (SUCCEEDED(result)) {
+        if (!replace_recycled_content(&reading, error))
+            return false;
         note_virtualization(parent);
         return true;
     }

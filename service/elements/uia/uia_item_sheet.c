@@ -10,6 +10,7 @@
 #include "service/elements/uia/uia_events.h"
 #include "service/elements/uia/uia_patterns.h"
 #include "service/elements/uia/uia_properties.h"
+#include "service/elements/uia/uia_recycled_rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -186,21 +187,13 @@ static bool read_values(struct sheet *sheet, struct error *error)
     return true;
 }
 
-/*
- * Unless a client listens for events, a cell keeps the children that it had when it was last in view. Those now show
- * another row, somewhere else, or are hidden and so seem absent (AutomationPeer.cs, UpdateSubtree).
- */
 static bool has_own_content(struct sheet *sheet, const struct element *cell)
 {
     struct uia_row_reader *reader = sheet->native;
-    if (!text_equal(cell->class_name, "DataGridCell") || !sheet->container->scrolls_down || *cell->value)
+    if (!sheet->container->scrolls_down || *cell->value)
         return true;
-    bool is_own = reader->is_renewed;
-    if (cell->children.count) {
-        const RECT *content = &cell->children.items[0]->bounds;
-        LONG middle = content->top + (content->bottom - content->top) / 2;
-        is_own = content->bottom > content->top ? middle >= cell->bounds.top && middle < cell->bounds.bottom : is_own;
-    }
+    enum row_content content = uia_judge_content(cell);
+    bool is_own = content == CONTENT_OWN || (content == CONTENT_IN_DOUBT && reader->is_renewed);
     reader->is_doubted |= !is_own;
     return is_own;
 }
@@ -241,25 +234,17 @@ static int index_in_grid(struct sheet *sheet)
     return max(index, sheet->index);
 }
 
-static bool scroll_to_cell(struct sheet *sheet, int index, int column, struct error *error)
-{
-    IUIAutomationElement *cell = uia_cells_get(sheet, index, sheet->columns[column].place, error);
-    UIA_RELEASE(cell);
-    return cell != NULL;
-}
-
-/* Rows that are in doubt are made anew, by a visit to the far end of the grid. */
+/* The listener keeps the rows up to date from here on. Those that are in doubt already are renewed. */
 static bool scroll_listening(struct sheet *sheet, int index, int column, struct error *error)
 {
     struct uia_row_reader *reader = sheet->native;
     if (!reader->listener)
         reader->listener = uia_watch(sheet->container, NULL);
-    if (reader->is_doubted && !reader->is_renewed) {
-        if (!scroll_to_cell(sheet, index < sheet->row_count / 2 ? sheet->row_count - 1 : 0, column, error))
-            return false;
-        reader->is_renewed = true;
-    }
-    return scroll_to_cell(sheet, index, column, error);
+    if (reader->is_doubted && !reader->is_renewed && !uia_renew_rows(sheet->container, &reader->is_renewed, error))
+        return false;
+    IUIAutomationElement *cell = uia_cells_get(sheet, index, sheet->columns[column].place, error);
+    UIA_RELEASE(cell);
+    return cell != NULL;
 }
 
 static bool bring_into_view(struct sheet *sheet, int index, int column, struct error *error)

@@ -13,7 +13,7 @@ static void *get_pattern(struct element *element, PATTERNID id, REFIID interface
     if (FAILED(result) && result != E_NOINTERFACE)
         uia_fail(result, error);
     else if (!pattern)
-        error_set(error, ERR_PATTERN_UNSUPPORTED, "%s no longer supports that pattern.", element_slug(element));
+        error_set(error, ERR_PATTERN_UNSUPPORTED, "%s no longer supports that pattern.", element_mention(element));
     return pattern;
 }
 

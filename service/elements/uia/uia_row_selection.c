@@ -25,18 +25,59 @@ static void make_current(struct element *cell)
     UIA_RELEASE(pattern);
 }
 
-/* Only a change of the current cell clears the selection (DataGridView.cs), so it steps aside and back. */
-static void clear_around_current_cell(struct element *row)
+/* For the caller to release. */
+static IUIAutomationElementArray *parts_of(struct element *row)
 {
     struct uia *uia = uia_begin(row->provider, 0);
     IUIAutomationElementArray *parts = NULL;
     TRACED(IUIAutomationElement_FindAllBuildCache(
         (IUIAutomationElement *)row->native, TreeScope_Children, uia->views[UIA_CONTROL_VIEW],
         uia->requests[UIA_CONTROL_VIEW][UIA_WITH_STATE][UIA_ELEMENT], &parts));
+    return parts;
+}
+
+/* The last cell of the row above or below. For the caller to free. */
+static struct element *cell_of_neighbour(struct element *row, bool below)
+{
+    IUIAutomationTreeWalker *walker = uia_begin(row->provider, 0)->walkers[UIA_CONTROL_VIEW];
+    IUIAutomationElement *native = NULL;
+    if (below)
+        TRACED(IUIAutomationTreeWalker_GetNextSiblingElement(walker, row->native, &native));
+    else
+        TRACED(IUIAutomationTreeWalker_GetPreviousSiblingElement(walker, row->native, &native));
+    if (!native)
+        return NULL;
+    struct element *neighbour = uia_wrap_unread(native, row);
+    IUIAutomationElementArray *parts = parts_of(neighbour);
+    struct element *cell = cell_at(neighbour, parts, uia_length(parts) - 1);
+    UIA_RELEASE(parts);
+    element_free(neighbour);
+    /* Without column headers, a scroll bar comes before the first row. */
+    if (cell && uia_current_number(cell->provider, cell->native, UIA_IsGridItemPatternAvailablePropertyId))
+        return cell;
+    element_free(cell);
+    return NULL;
+}
+
+/* A grid of one column has none in the same row. The row above comes first, since the one below may be the new row. */
+static struct element *cell_near(struct element *row, IUIAutomationElementArray *parts, int index)
+{
+    struct element *cell = cell_at(row, parts, index + 1 < uia_length(parts) ? index + 1 : index - 1);
+    if (!cell)
+        cell = cell_of_neighbour(row, false);
+    if (!cell)
+        cell = cell_of_neighbour(row, true);
+    return cell;
+}
+
+/* Only a change of the current cell clears the selection (DataGridView.cs), so it steps aside and back. */
+static void clear_around_current_cell(struct element *row)
+{
+    IUIAutomationElementArray *parts = parts_of(row);
     for (int i = 0; i < uia_length(parts); i++) {
         struct element *cell = cell_at(row, parts, i), *beside = NULL;
         if (cell && cell->focused)
-            beside = cell_at(row, parts, i + 1 < uia_length(parts) ? i + 1 : i - 1);
+            beside = cell_near(row, parts, i);
         if (beside) {
             make_current(beside);
             make_current(cell);

@@ -36,9 +36,10 @@ static struct element *read_element(struct sheet *sheet, int column, struct erro
     struct element *container = sheet->container;
     const struct kind *kind = node_of(container)->kind;
     struct node place = {.kind = kind->item, .index = sheet->index};
-    if (column != SHEET_WHOLE_ROW && sheet->columns[column].place) {
+    int own_number = column == SHEET_WHOLE_ROW ? 0 : sheet->columns[column].place;
+    if (own_number && own_number != SHEET_MARK_PLACE) {
         place.kind = kind->table->cell;
-        place.column = sheet->columns[column].place;
+        place.column = own_number;
     }
     struct link *link = link_of(sheet, error);
     struct element *item = win32_read_item(link, container, &place);

@@ -111,12 +111,17 @@ static bool ascend_to_row(struct node *node)
 
 static const struct kind view_cell = {.type = CONTROL_TEXT, .describe = describe_cell, .ascend = ascend_to_row};
 
+static bool has_check_boxes(struct link *link)
+{
+    return link_ask(link, LVM_GETEXTENDEDLISTVIEWSTYLE, 0, 0) & LVS_EX_CHECKBOXES;
+}
+
 static void describe_row(struct link *link, struct element *row)
 {
     int64_t state = name_row_or_cell(link, row);
     row->selected = state & LVIS_SELECTED;
     row->focused = (state & LVIS_FOCUSED) && win32_focused_window() == link->window;
-    if ((state & LVIS_STATEIMAGEMASK) && (link_ask(link, LVM_GETEXTENDEDLISTVIEWSTYLE, 0, 0) & LVS_EX_CHECKBOXES))
+    if ((state & LVIS_STATEIMAGEMASK) && has_check_boxes(link))
         take_check_box(row, state);
 
     /* The middle of these bounds selects the row, which that of the whole row may not. */
@@ -217,13 +222,21 @@ static void add_columns(struct link *link, struct node *view, struct sheet *shee
         else
             free(name);
     }
+    if (!has_check_boxes(link))
+        return;
+    if (!sheet->column_count)
+        sheet_add_column(sheet, text_copy("Item"), 0);
+    sheet_add_column(sheet, text_copy("Checked"), SHEET_MARK_PLACE);
 }
 
 static char *read_cell_text(struct link *link, const struct node *view, int row, int place)
 {
     (void)view;
     int64_t fields[ROW_FIELDS];
-    return read_item(link, row, place, fields);
+    if (place != SHEET_MARK_PLACE)
+        return read_item(link, row, place, fields);
+    LRESULT state = link_ask(link, LVM_GETITEMSTATE, (WPARAM)row, LVIS_STATEIMAGEMASK);
+    return text_copy(state >> STATE_IMAGE_SHIFT == IMAGE_CHECKED ? "True" : "False");
 }
 
 static void describe_view(struct link *link, struct element *view)
