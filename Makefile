@@ -5,7 +5,7 @@ GOALS := $(or $(MAKECMDGOALS),all)
 .PHONY: $(GOALS) in-toolchain
 $(GOALS): in-toolchain ; @:
 in-toolchain:
-	@$(if $(filter test-apps apps-% compat bench-jobs,$(GOALS)),tools/fetch-powershell)
+	@$(if $(filter test-apps apps-% compat bench-jobs,$(GOALS)),tools/fetch-programs)
 	@tools/toolchain make --no-print-directory -j$$(nproc) $(GOALS) $(MAKEOVERRIDES)
 
 else

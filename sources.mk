@@ -240,6 +240,7 @@ ELEMENTS_WINDOWS = \
 	service/elements/win32/win32_windows.c
 
 DESKTOP_WINDOWS = \
+	service/desktop/caller.c \
 	service/desktop/process.c \
 	service/desktop/target.c \
 	service/desktop/top_level.c
@@ -315,3 +316,7 @@ SERVICE_LIBRARIES = advapi32 bcrypt crypt32 dwmapi dxguid gdi32 mfuuid ntdll ole
 # Each DLL that the client imports slows every command, so these load at their first call. client/delay_loaded/NAME.def
 # lists the functions, and is linked before CLIENT_LIBRARIES because mincore offers some of them too.
 CLIENT_DELAY_LOADED = advapi32 crypt32 user32 userenv wtsapi32
+
+# Windows looks for an imported DLL in the program's folder first, unless it is one of its KnownDLLs. These load at
+# their first call, and so from System32 only. It also spares the broker the DLLs that only its workers need.
+SERVICE_DELAY_LOADED = bcrypt crypt32 dwmapi oleacc shell32 shlwapi userenv wtsapi32

@@ -154,7 +154,7 @@ static inline bool check_drag(const void *given, struct error *error)
 VERB(drag, .name = "drag", .mode = MODE_EXCLUSIVE, .traits = VERB_APP | MUTATION, .target = TARGET_WINDOW,
      .check = check_drag,
      .help = "Drag with the real mouse",
-     .example = "drag 100,100 200,120 -a notepad --owner agent-1");
+     .example = "drag 100,200 200,220 --relative -a notepad --owner agent-1");
 
 /* Only the broker sends this, to let go of what a lost drag or click left pressed. It is not in the list of verbs. */
 #define RELEASE_OPTIONS(OPTION, SHARED) \

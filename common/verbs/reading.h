@@ -17,7 +17,7 @@ VERB_TYPES(search, SEARCH_OPTIONS, SEARCH_RESULT);
 VERB(search, .name = "search", .alias = "find", .mode = MODE_OBSERVE, .traits = ON_ELEMENT | VERB_LISTS_FILTERS,
      .target = TARGET_WINDOW,
      .help = "Find elements by name, label, value or AutomationId",
-     .example = "search Save -a notepad --owner agent-1");
+     .example = "search Col -a notepad --owner agent-1");
 
 #define GET_PROPERTY_OPTIONS(OPTION, SHARED) \
     SHARED(selector) \

@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/win/clock.h"
+#include "service/desktop/caller.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +67,7 @@ struct owner *owner_of_process(struct broker *broker, DWORD client_pid)
 {
     struct stored_owner wanted = {.kind = OWNER_PARENT};
     struct process_id process;
-    if (process_parent(client_pid, &process)) {
+    if (caller_of(client_pid, &process)) {
         wanted.parent = process;
     } else {
         wanted.kind = OWNER_ANONYMOUS;

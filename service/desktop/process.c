@@ -60,22 +60,56 @@ HANDLE process_open(struct process_id id, DWORD access)
     return process;
 }
 
+/* PROCESS_BASIC_INFORMATION as documented: the SDK's header hides the last member's name. */
+struct basic_information {
+    ULONG_PTR exit_status;
+    const PEB *peb;
+    ULONG_PTR affinity, priority, pid, parent_pid;
+};
+
+static bool read_basic(HANDLE process, struct basic_information *basic)
+{
+    return NtQueryInformationProcess(process, ProcessBasicInformation, basic, sizeof *basic, NULL) >= 0;
+}
+
 bool process_parent(DWORD pid, struct process_id *parent)
 {
-    /* PROCESS_BASIC_INFORMATION as documented: the SDK's header hides the last member's name. */
-    struct {
-        ULONG_PTR exit_status, peb, affinity, priority, pid, parent_pid;
-    } basic;
+    struct basic_information basic;
     HANDLE child = open_any(pid, 0);
     if (!child)
         return false;
-    bool known = NtQueryInformationProcess(child, ProcessBasicInformation, &basic, sizeof basic, NULL) >= 0;
+    bool known = read_basic(child, &basic);
     if (known) {
         process_identify((DWORD)basic.parent_pid, parent);
         known = parent->started && parent->started <= process_start_time(child);
     }
     CloseHandle(child);
     return known;
+}
+
+static char *read_command_line(HANDLE process)
+{
+    struct basic_information basic;
+    PEB peb;
+    RTL_USER_PROCESS_PARAMETERS parameters;
+    if (!read_basic(process, &basic) || !ReadProcessMemory(process, basic.peb, &peb, sizeof peb, NULL) ||
+        !ReadProcessMemory(process, peb.ProcessParameters, &parameters, sizeof parameters, NULL))
+        return NULL;
+    UNICODE_STRING line = parameters.CommandLine;
+    wchar_t *wide = memory_new(line.Length / sizeof *wide + 2, sizeof *wide);
+    char *text = ReadProcessMemory(process, line.Buffer, wide, line.Length, NULL) ? wide_to_text(wide) : NULL;
+    free(wide);
+    return text;
+}
+
+char *process_command_line(DWORD pid)
+{
+    HANDLE process = open_any(pid, PROCESS_VM_READ);
+    if (!process)
+        return NULL;
+    char *line = read_command_line(process);
+    CloseHandle(process);
+    return line;
 }
 
 char *process_path(DWORD pid)

@@ -38,6 +38,7 @@ bool process_parent(DWORD pid, struct process_id *parent);
 /* For the caller to free; NULL if unreadable. */
 char *process_path(DWORD pid);
 char *process_name(DWORD pid);
+char *process_command_line(DWORD pid);
 
 /* A part of Windows that runs on behalf of many programs, such as Explorer or Windows Terminal. */
 bool process_is_shared_host(DWORD pid);

@@ -9,9 +9,10 @@ import { cli, path, scratch, until, windows } from '../node/support.js';
 const powershell = process.env.WINAPP_TEST_POWERSHELL ?? 'pwsh';
 export const windowsPath = (name) => (process.platform === 'win32' ? name : `Z:${name}`);
 
+export const powershellCommand = (file) => [powershell, '-NoProfile', '-STA', '-ExecutionPolicy', 'Bypass', '-File', file];
+
 /** The words that run tests/apps/scripts/NAME.ps1. */
-export const scriptCommand = (name, ...args) =>
-  [powershell, '-NoProfile', '-STA', '-ExecutionPolicy', 'Bypass', '-File', windowsPath(path(`tests/apps/scripts/${name}.ps1`)), ...args.map(String)];
+export const scriptCommand = (name, ...args) => [...powershellCommand(windowsPath(path(`tests/apps/scripts/${name}.ps1`))), ...args.map(String)];
 
 /** The result of a command, or its error, with the exit code. */
 export function run(...args) {

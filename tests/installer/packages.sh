@@ -12,6 +12,9 @@ source_key='HKLM\SYSTEM\CurrentControlSet\Services\EventLog\Application\winapp-u
 # Wine takes the folder off PATH in any case. Windows does so only if the row says "-".
 [[ $(msiinfo export "$2" Environment) == *'=-*PATH'* ]] || fail "Windows would leave the folder on PATH"
 
+# 163 starts the service at an install, stops it at both, and deletes it at an uninstall. The 1 waits for each.
+[[ $(msiinfo export "$2" ServiceControl) == *$'\t163\t\t1\t'* ]] || fail "Windows would not wait for the service to stop"
+
 cp "$2" "$drive/new.msi"
 cp "$3" "$drive/old.msi"
 unzip -q "$4" -d "$drive/portable copy"
@@ -31,6 +34,16 @@ await_broker() {
         sleep 0.1
     done
     fail "no broker answers"
+}
+
+# Wine's msiexec asks the service to stop, but does not wait as it is told to, and then finds the program in use.
+stop_service() {
+    wine net stop winapp-ui >/dev/null
+    for _ in {1..600}; do
+        pgrep -f '[w]inapp-broker' >/dev/null || return 0
+        sleep 0.1
+    done
+    fail "still running after the service stopped: $(pgrep -af '[w]inapp-broker')"
 }
 
 # Two agents take turns in one Notepad.
@@ -69,6 +82,7 @@ grep -q cjson "$installed/THIRD-PARTY-NOTICES.txt" || fail "no notices"
 pass "the MSI installs, and the service's broker answers"
 
 ui broker pause >/dev/null
+stop_service
 wine msiexec /i new.msi /qn
 after=$(await_broker)
 [ "$after" != "$before" ] || fail "the old broker is still running"
@@ -76,12 +90,13 @@ after=$(await_broker)
 [[ $(ui broker status --json) == *'"paused": true'* ]] || fail "the pause was lost"
 [[ $(ui broker log) == *set-value* ]] || fail "the journal was lost"
 ui broker resume >/dev/null
-pass "an upgrade replaces the running broker and keeps its state"
+pass "an upgrade starts a new broker and keeps its state"
 ! wine msiexec /i old.msi /qn || fail "an older MSI was accepted"
 [ "$(await_broker)" = "$after" ] || fail "the refused downgrade stopped the broker"
 pass "a downgrade is refused"
 main_job MSI
 
+stop_service
 wine msiexec /x new.msi /qn
 ! pgrep -f '[w]inapp-broker' >/dev/null || fail "still running: $(pgrep -af '[w]inapp-broker')"
 [ ! -e "$installed" ] || fail "left behind: $(ls "$installed")"

@@ -15,11 +15,14 @@ check() {
     for flag in DYNAMIC_BASE HIGH_ENTROPY_VA NX_COMPAT; do
         grep -q "$flag" <<<"$headers" || fail "$1 lacks $flag"
     done
-    pass "$1 is $size bytes, and imports only what every Windows 10 has"
+    # Antivirus programs take either for a sign of malware.
+    [ "$("$objdump" -d "$program" | grep -cE '\s(syscall|sysenter|int +.0x2e)\s*$')" = 0 ] ||
+        fail "$1 makes a system call of its own"
+    ! grep -rq PROC_THREAD_ATTRIBUTE_PARENT_PROCESS --include='*.[ch]' client common service || fail "a parent is faked"
+    pass "$1 is $size bytes, and imports only what every Windows 10 takes from System32"
 }
 
-# Media Foundation is missing from the N editions, so it may not be imported.
+# Only API sets and KnownDLLs are never looked for beside the program.
 base='api-ms-win-crt-[a-z0-9-]+|advapi32|kernel32|ntdll'
 check winapp-ui.exe 250000 "$base|api-ms-win-(core-[a-z]+|security-base)-l[12]-[12]-[01]"
-check winapp-broker.exe 2000000 \
-    "$base|bcrypt|crypt32|dwmapi|gdi32|ole32|oleacc|oleaut32|shell32|shlwapi|user32|userenv|windowscodecs|wtsapi32"
+check winapp-broker.exe 2000000 "$base|gdi32|ole32|oleaut32|user32"

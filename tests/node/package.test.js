@@ -34,6 +34,14 @@ test('a workflow drives Notepad, and yields at the end', async () => {
   assert.match(execFileSync(join(scratch, 'node_modules/.bin/winapp-ui'), ['--version'], { encoding: 'utf8' }), /^\d+\.\d+/);
 });
 
+test('a script that calls through the shim keeps its turn between commands', () => {
+  const shim = (...args) => execFileSync(join(scratch, 'node_modules/.bin/winapp-ui'), [...args, '--json'], { encoding: 'utf8' });
+  shim('hold', '--for', '300');
+  assert.equal(brokerStatus().holder?.state, 'holding');
+  shim('yield');
+  assert.equal(brokerStatus().holder, null);
+});
+
 test('errors carry their code, and a command aborted in the queue never runs', async (context) => {
   const form = await startFixture('classic', '--scene', 'form');
   context.after(form.stop);

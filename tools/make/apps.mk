@@ -13,3 +13,5 @@ test-apps: all fixtures platform
 
 apps-%: all fixtures platform
 	@$(call run_apps,$*)
+
+test-apps apps-callers: npm-package

@@ -56,16 +56,32 @@ build/winapp-ui.exe: build/obj/client/main.o build/obj/client/resources.o build/
 
 # The dlltool of binutils 2.44 puts the addresses that the helper fills in into .idata, which its ld makes read-only, so
 # the first call faults. They move to .data, in sections named after their members because ld sorts those by name.
-build/delay_loaded/%.a: client/delay_loaded/%.def
+define delay_load
 	$(call announce,DELAY)
 	@rm -rf $@ $(@:.a=) && mkdir $(@:.a=) && cd $(@:.a=) && \
 		$(TARGET)-dlltool --input-def $(abspath $<) --temp-prefix $* --output-delaylib $*.a && $(AR) x $*.a && \
 		for member in *.o; do \
 			$(TARGET)-objcopy --rename-section '.idata$$5=.data$$'$$member,alloc,load,contents,data $$member || exit; \
 		done && $(AR) rcs ../$*.a *.o
+endef
+
+build/delay_loaded/%.a: client/delay_loaded/%.def
+	$(delay_load)
+
+build/service_delay_loaded/%.a: build/service_delay_loaded/%.def
+	$(delay_load)
+
+# Those of the DLL's functions that the service calls. The file keeps its date for as long as they are the same.
+build/service_delay_loaded/%.def: build/service_delay_loaded/called.txt
+	@{ printf 'LIBRARY %s.dll\nEXPORTS\n' $* && $(TARGET)-nm --defined-only $$($(CC) -print-file-name=lib$*.a) | \
+		sed -n 's/.* I __imp_//p' | sort -u | grep -Fxf $<; } >$@.new
+	@cmp -s $@.new $@ || cp $@.new $@
+
+build/service_delay_loaded/called.txt: build/obj/service/main.o build/lib/service.a build/lib/common.a
+	@mkdir -p $(@D) && $(TARGET)-nm --undefined-only $^ | sed -n 's/.* U \(__imp_\)\?//p' | sort -u >$@
 
 build/winapp-broker.exe: build/obj/service/main.o build/obj/service/resources.o build/lib/service.a \
-		build/lib/common.a
+		build/lib/common.a $(SERVICE_DELAY_LOADED:%=build/service_delay_loaded/%.a)
 	$(call link_program,$(SERVICE_LIBRARIES))
 
 build/obj/%/resources.o: %/resources.rc common/version.rc common/program.manifest sources.mk $(wildcard schema/*.sql)

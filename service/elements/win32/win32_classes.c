@@ -38,6 +38,7 @@ static const struct {
     {.name = L"msctls_updown32", .index = 22, .kind = &kind_spinner},
     {.name = L"SysDateTimePick32", .index = NO_INDEX, .kind = &kind_date_picker},
     {.name = L"RichEdit50W", .index = 28, .kind = &kind_rich_edit},
+    {.name = L"RichEditD2DPT", .index = NO_INDEX, .kind = &kind_rich_edit},
     {.name = L"RichEdit20W", .index = NO_INDEX, .kind = &kind_rich_edit},
     {.name = L"RichEdit20A", .index = NO_INDEX, .kind = &kind_rich_edit},
     {.name = L"RichEdit", .index = NO_INDEX, .kind = &kind_rich_edit},
