@@ -47,7 +47,9 @@ CLIENT_PORTABLE = \
 	client/cli/result_schema.c \
 	client/cli/schema.c \
 	client/cli/suggestions.c \
+	client/mcp/mcp_line.c \
 	client/mcp/mcp_protocol.c \
+	client/mcp/mcp_steps.c \
 	client/transport/nesting.c
 
 CLIENT_WINDOWS = \
@@ -64,6 +66,7 @@ CLIENT_WINDOWS = \
 	client/cli/timeline.c \
 	client/mcp/mcp_call.c \
 	client/mcp/mcp_server.c \
+	client/mcp/mcp_text.c \
 	client/output/file_system.c \
 	client/output/frame_folder.c \
 	client/output/operator_text.c \

@@ -86,18 +86,14 @@ static bool split_command_line(const char *at, struct words *words, struct error
 
 static bool split_json(const char *line, size_t size, struct words *words, struct error *error)
 {
-    cJSON *array = json_parse(line, size, error);
+    cJSON *array = json_parse_as_written(line, size, error);
     const cJSON *item;
     bool split = array != NULL;
     cJSON_ArrayForEach (item, array) {
-        struct buffer word = {0};
-        if (cJSON_IsString(item))
-            buffer_add(&word, item->valuestring);
-        else if (cJSON_IsNumber(item))
-            json_write(&word, item, JSON_WIRE);
+        if (json_as_text(item))
+            add_word(words, text_copy(json_as_text(item)));
         else
             split = error_set(error, ERR_INVALID_ARGUMENTS, "A JSON step must be an array of strings.");
-        add_word(words, buffer_take(&word));
     }
     if (!split)
         error->code = ERR_INVALID_ARGUMENTS;

@@ -2,6 +2,8 @@
 
 #include "client/cli/present.h"
 #include "client/mcp/mcp_protocol.h"
+#include "client/mcp/mcp_steps.h"
+#include "client/mcp/mcp_text.h"
 #include "client/transport/step_run.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
@@ -41,83 +43,93 @@ static void add_image(cJSON *content, const struct buffer *png)
     free(text);
 }
 
-/* The text is what a model reads, so it is the command line's, which is far shorter than the JSON. */
-static void add_text(cJSON *content, const struct step *step)
+/* Frees the buffer. */
+static void add_text(cJSON *content, struct buffer *text)
 {
-    struct buffer text = {0};
-    const cJSON *line;
-    if (json_flag(step->coordination, "interrupted"))
-        buffer_add(&text, "Interrupted: another owner used the desktop since your last turn.\n");
-    cJSON_ArrayForEach (line, step->lines)
-        buffer_printf(&text, "%s\n", line->child->valuestring);
-    if (step->error)
-        buffer_printf(&text, "%s: %s %s\n", json_text_or(step->error, "code", ""),
-                      json_text_or(step->error, "message", ""), json_text_or(step->error, "recoveryHint", ""));
-    const char *outcome = json_text(step->error, "outcome");
-    if (outcome)
-        buffer_printf(&text, "Outcome: %s\n", outcome);
-    if (text.size)
-        text.data[text.size - 1] = '\0';
     cJSON *item = json_add_object(content);
     json_set_text(item, "type", "text");
-    json_set_text(item, "text", buffer_text(&text));
-    buffer_free(&text);
+    json_set_text(item, "text", buffer_text(text));
+    buffer_free(text);
 }
 
-/* Adds the step's content, and returns its structured result, which must be an object. */
-static cJSON *take_answer(cJSON *content, struct step *step)
+/* `number` is the step's place in a batch, or 0. */
+static void add_content(cJSON *content, const struct step *step, size_t number)
 {
-    const struct buffer *png = step->files && !step->error ? output_files_image(step->files) : NULL;
-    add_text(content, step);
+    struct buffer text = {0};
+    const struct buffer *png = step->error ? NULL : output_files_image(step->files);
+    if (number)
+        buffer_printf(&text, "Step %zu, %s:\n", number, step->verb->name);
+    mcp_text_add(&text, step);
+    add_text(content, &text);
     if (png)
         add_image(content, png);
+}
+
+/* Structured content must be an object. */
+static cJSON *take_structured(struct step *step)
+{
     cJSON *answer = step->error ? step->error : step->value;
     const char *wrapper = step->error ? "error" : step->verb->array_name;
-    bool bare = !step->error && !step->verb->array_name;
     step->error = step->value = NULL;
-    if (bare)
+    if (!wrapper)
         return answer;
     cJSON *wrapped = cJSON_CreateObject();
     json_set(wrapped, wrapper, answer);
     return wrapped;
 }
 
+/* Given both, some hosts show the model only the structured content (anthropics/claude-code#79944, #54737). */
 static cJSON *tool_result(const struct mcp_call *call, cJSON *content, cJSON *structured, bool failed)
 {
     cJSON *result = cJSON_CreateObject();
     json_set(result, "content", content);
-    json_set(result, "structuredContent", structured);
+    if (call->structured)
+        json_set(result, "structuredContent", structured);
+    else
+        cJSON_Delete(structured);
     json_set_flag(result, "isError", failed);
     return mcp_result(call->request, result);
 }
 
 static cJSON *refuse(const struct mcp_call *call, struct step *step, size_t number)
 {
+    struct error error;
     cJSON *content = cJSON_CreateArray();
     if (number) {
-        char *message = text_format("Step %zu: %s No step was run.", number, json_text_or(step->error, "message", ""));
-        json_set_text(step->error, "message", message);
-        free(message);
+        error_from_json(&error, step->error);
+        mcp_blame_step(&error, number);
+        step_fail(step, &error);
     }
-    return tool_result(call, content, take_answer(content, step), true);
+    add_content(content, step, 0);
+    return tool_result(call, content, take_structured(step), true);
 }
 
-static cJSON *run_steps(struct mcp_call *call, struct step *steps, size_t count, bool keep_going)
+static cJSON *run_alone(struct mcp_call *call, struct step *step)
 {
-    cJSON *content = cJSON_CreateArray(), *answers = cJSON_CreateArray(), *structured;
+    cJSON *content = cJSON_CreateArray();
+    step_run(step, &call->link);
+    bool failed = step->error != NULL;
+    add_content(content, step, 0);
+    return tool_result(call, content, take_structured(step), failed);
+}
+
+static cJSON *run_burst(struct mcp_call *call, struct step *steps, size_t count, bool keep_going)
+{
+    cJSON *content = cJSON_CreateArray(), *structured = cJSON_CreateObject();
+    cJSON *answers = json_set(structured, "steps", cJSON_CreateArray());
     bool failed = false;
-    for (size_t i = 0; i < count && (!failed || keep_going); i++) {
-        step_run(&steps[i], &call->link);
-        failed |= steps[i].error || (steps[i].burst && steps[i].exit_code);
-        cJSON_AddItemToArray(answers, take_answer(content, &steps[i]));
+    size_t done = 0;
+    for (; done < count && (!failed || keep_going); done++) {
+        step_run(&steps[done], &call->link);
+        failed |= steps[done].error || steps[done].exit_code;
+        add_content(content, &steps[done], done + 1);
+        cJSON_AddItemToArray(answers, take_structured(&steps[done]));
     }
-    if (steps[0].burst) {
-        step_end_burst(&call->link);
-        structured = cJSON_CreateObject();
-        json_set(structured, "steps", answers);
-    } else {
-        structured = cJSON_DetachItemViaPointer(answers, answers->child);
-        cJSON_Delete(answers);
+    step_end_burst(&call->link);
+    if (done < count) {
+        struct buffer text = {0};
+        buffer_printf(&text, "Step %zu of %zu failed, so the rest were not run.", done, count);
+        add_text(content, &text);
     }
     return tool_result(call, content, structured, failed);
 }
@@ -138,17 +150,19 @@ cJSON *mcp_call_run(struct mcp_call *call)
         struct step *step = &steps[count++];
         *step = (struct step){.verb = verb_find(json_text(item, "verb")),
                               .args = json_take(item, "args"),
-                              .output = "both",
+                              .output = call->structured ? "both" : "text",
                               .burst = burst,
                               .in_memory = true,
                               .cancel = call->cancel,
                               .listener = report_progress,
                               .context = call};
-        if (!step_prepare(step, json_text_or(arguments, "owner", call->owner)))
+        if (!step_prepare(step, burst ? json_text_or(arguments, "owner", call->owner) : call->owner))
             reply = refuse(call, step, burst ? count : 0);
     }
-    if (!reply)
-        reply = run_steps(call, steps, count, json_flag(arguments, "keepGoing"));
+    if (!reply && burst)
+        reply = run_burst(call, steps, count, json_flag(arguments, "keepGoing"));
+    else if (!reply)
+        reply = run_alone(call, steps);
     for (size_t i = 0; i < count; i++)
         step_free(&steps[i]);
     free(steps);

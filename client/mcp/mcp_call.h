@@ -7,6 +7,7 @@
 struct mcp_call {
     cJSON *request;
     const char *owner; /* the server's own */
+    bool structured;   /* results have their JSON too */
     struct stream_writer *out;
     struct link link;
     HANDLE cancel;

@@ -1,21 +1,32 @@
 /* `winapp-ui mcp`: reads requests, and gives each tool call a thread with a warm connection of its own. */
 #include "client/cli/program.h"
 #include "client/mcp/mcp_call.h"
+#include "client/mcp/mcp_line.h"
 #include "client/mcp/mcp_protocol.h"
 #include "client/transport/step_run.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
+#include "common/verbs/list.h"
 #include "common/win/clock.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_CONCURRENT_CALLS = 32,
-    WIND_DOWN_MS = 3000
+    WIND_DOWN_MS = 3000,
+    TOO_MANY_CALLS = 429 /* MCP reserves JSON-RPC's own range for a server's errors ("Error Codes") */
+};
+
+/* The replies to a JSON-RPC batch, which leave as one array. Revision 2025-03-26 requires that a server takes those. */
+struct bundle {
+    cJSON *replies;
+    int awaited;
 };
 
 struct slot {
-    struct mcp_call call; /* its request is NULL while the slot is free */
+    struct mcp_call call;  /* its request is NULL while the slot is free */
+    struct bundle *bundle; /* NULL for a request that came alone */
     CONDITION_VARIABLE woken;
     bool cancelled;
 };
@@ -23,11 +34,32 @@ struct slot {
 static struct {
     struct stream_writer out;
     char *owner;
+    bool structured;
     SRWLOCK lock;
     CONDITION_VARIABLE freed;
     struct slot slots[MAX_CONCURRENT_CALLS];
     int busy;
 } server;
+
+/* Call once for each message, with NULL if no reply is due. Takes `reply`, and with the last one the bundle. */
+static void send_reply(struct bundle *bundle, cJSON *reply)
+{
+    if (bundle) {
+        AcquireSRWLockExclusive(&server.lock);
+        cJSON_AddItemToArray(bundle->replies, reply);
+        bundle->awaited--;
+        bool is_whole = !bundle->awaited;
+        ReleaseSRWLockExclusive(&server.lock);
+        if (!is_whole)
+            return;
+        reply = bundle->replies;
+        free(bundle);
+    }
+    if (reply && reply->child)
+        stream_write_frame(&server.out, reply, NULL, 0);
+    else
+        cJSON_Delete(reply);
+}
 
 static DWORD WINAPI serve_slot(void *context)
 {
@@ -45,6 +77,7 @@ static DWORD WINAPI serve_slot(void *context)
         /* The slot is free before the reply is out, so that the next call finds this warm one. */
         AcquireSRWLockExclusive(&server.lock);
         bool cancelled = slot->cancelled;
+        struct bundle *bundle = slot->bundle;
         if (cancelled)
             ResetEvent(slot->call.cancel);
         cJSON_Delete(slot->call.request);
@@ -54,8 +87,7 @@ static DWORD WINAPI serve_slot(void *context)
         /* MCP gives a cancelled request no reply. */
         if (cancelled)
             cJSON_Delete(reply);
-        else
-            stream_write_frame(&server.out, reply, NULL, 0);
+        send_reply(bundle, cancelled ? NULL : reply);
         AcquireSRWLockExclusive(&server.lock);
         server.busy--;
         WakeAllConditionVariable(&server.freed);
@@ -72,13 +104,15 @@ static bool open_slot(struct slot *slot)
     if (!thread)
         return false;
     CloseHandle(thread);
-    slot->call =
-        (struct mcp_call){.owner = server.owner, .out = &server.out, .cancel = CreateEventW(NULL, TRUE, FALSE, NULL)};
+    slot->call = (struct mcp_call){.owner = server.owner,
+                                   .structured = server.structured,
+                                   .out = &server.out,
+                                   .cancel = CreateEventW(NULL, TRUE, FALSE, NULL)};
     return true;
 }
 
 /* Takes the request if it returns true. */
-static bool start_call(cJSON *request)
+static bool start_call(cJSON *request, struct bundle *bundle)
 {
     AcquireSRWLockExclusive(&server.lock);
     struct slot *slot = server.slots;
@@ -90,6 +124,7 @@ static bool start_call(cJSON *request)
     if (started) {
         slot->call.request = request;
         slot->call.progress = 0;
+        slot->bundle = bundle;
         server.busy++;
     }
     ReleaseSRWLockExclusive(&server.lock);
@@ -111,37 +146,54 @@ static void cancel_calls(const cJSON *id)
     ReleaseSRWLockExclusive(&server.lock);
 }
 
-static cJSON *take_message(cJSON *message)
+static void take_message(cJSON *message, const struct error *refusal, struct bundle *bundle)
 {
     bool is_call;
     const cJSON *cancelled = json_get(json_get(message, "params"), "requestId");
-    cJSON *reply = mcp_answer(message, &is_call);
+    cJSON *reply = mcp_answer(message, refusal, &is_call);
     if (is_call) {
-        if (start_call(message))
-            return NULL;
-        reply = rpc_error(json_get(message, "id"), RPC_BUSY, "Too many tool calls are running at once", NULL);
+        if (start_call(message, bundle))
+            return;
+        reply = rpc_error(json_get(message, "id"), TOO_MANY_CALLS, "Too many tool calls are running at once", NULL);
     } else if (cancelled && text_equal(rpc_method(message), "notifications/cancelled")) {
         cancel_calls(cancelled);
     }
     cJSON_Delete(message);
-    return reply;
+    send_reply(bundle, reply);
+}
+
+static void take_line(struct mcp_line *line)
+{
+    struct error refusal;
+    cJSON *message = mcp_line_take(line, &refusal);
+    if (cJSON_IsArray(message) && message->child) {
+        struct bundle *bundle = memory_new(1, sizeof *bundle);
+        *bundle = (struct bundle){cJSON_CreateArray(), cJSON_GetArraySize(message)};
+        while (message->child)
+            take_message(cJSON_DetachItemViaPointer(message, message->child), &refusal, bundle);
+        cJSON_Delete(message);
+    } else if (message) {
+        take_message(message, &refusal, NULL);
+    } else if (refusal.code) {
+        send_reply(NULL, rpc_error(NULL, RPC_PARSE_ERROR, refusal.message, NULL));
+    }
 }
 
 static DWORD WINAPI read_requests(void *input)
 {
-    struct frame_reader reader = {.limit = FRAME_REQUEST_LIMIT};
-    struct frame frame;
-    struct error error;
-    for (enum frame_status status; (status = stream_read_frame(input, &reader, &frame, &error)) != FRAME_INCOMPLETE;) {
-        cJSON *reply;
-        if (status == FRAME_READY)
-            reply = take_message(frame.message);
-        else
-            reply = rpc_error(NULL, RPC_PARSE_ERROR, error.message, NULL);
-        if (reply)
-            stream_write_frame(&server.out, reply, NULL, 0);
+    struct buffer piece = {0};
+    struct mcp_line line = {0};
+    for (; stream_read(input, &piece); buffer_clear(&piece)) {
+        for (const char *at = piece.data, *end = at + piece.size; at < end;) {
+            const char *line_end = memchr(at, '\n', (size_t)(end - at));
+            mcp_line_add(&line, at, (size_t)((line_end ? line_end : end) - at));
+            if (line_end)
+                take_line(&line);
+            at = line_end ? line_end + 1 : end;
+        }
     }
-    frame_reader_free(&reader);
+    take_line(&line);
+    buffer_free(&piece);
     return 0;
 }
 
@@ -176,6 +228,7 @@ int mcp_main(const struct command *command, HANDLE interrupt)
     bool own_owner = !server.owner;
     if (own_owner)
         server.owner = text_format("mcp-%lu-%lld", GetCurrentProcessId(), (long long)clock_wall());
+    server.structured = ((const struct mcp_args *)command->options)->structured;
     server.out.stream = GetStdHandle(STD_OUTPUT_HANDLE);
 
     HANDLE waits[] = {interrupt, CreateThread(NULL, 0, read_requests, GetStdHandle(STD_INPUT_HANDLE), 0, NULL)};

@@ -4,6 +4,7 @@
 #include "common/base/text.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *const names[] = {"",
 #define X(name, text) text,
@@ -11,16 +12,33 @@ static const char *const names[] = {"",
 #undef X
 };
 
+/* The arguments may point into the record that is being replaced. */
+static void write_message(struct error *error, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+static void write_message(struct error *error, const char *format, va_list arguments)
+{
+    char message[sizeof error->message];
+    vsnprintf(message, sizeof message, format, arguments);
+    text_mend_end(message);
+    memcpy(error->message, message, strlen(message) + 1);
+}
+
 bool error_set(struct error *error, enum error_code code, const char *format, ...)
 {
-    /* The arguments may point into the record that is being replaced. */
     struct error fresh = {.code = code};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
+    write_message(&fresh, format, arguments);
     va_end(arguments);
-    text_mend_end(fresh.message);
     *error = fresh;
+    return false;
+}
+
+bool error_reword(struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(error, format, arguments);
+    va_end(arguments);
     return false;
 }
 

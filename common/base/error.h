@@ -89,6 +89,7 @@ struct error {
 
 /* All three return false. error_set() starts the record afresh; the other two add to it. */
 bool error_set(struct error *error, enum error_code code, const char *format, ...) PRINTF_LIKE(3, 4);
+bool error_reword(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3); /* keeps all but the message */
 bool error_hint(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 bool error_selector(struct error *error, const char *selector);
 

@@ -129,6 +129,30 @@ void json_merge(cJSON *object, cJSON *from)
     cJSON_Delete(from);
 }
 
+/* `escape` follows a backslash. Gives 'h' for the high half of a surrogate pair, 'l' for the low half, and else 0. */
+static char surrogate_half(const char *escape)
+{
+    if (escape[0] != 'u' || (escape[1] != 'd' && escape[1] != 'D') || !escape[2])
+        return 0;
+    if (strchr("89abAB", escape[2]))
+        return 'h';
+    return strchr("cdefCDEF", escape[2]) ? 'l' : 0;
+}
+
+static const char *find_hazard_in_escape(const char **cursor)
+{
+    const char *escape = *cursor;
+    if (text_starts_with(escape, "u0000"))
+        return "a string holds a NUL character";
+    char half = surrogate_half(escape);
+    if (!half)
+        return NULL;
+    if (half == 'l' || strcspn(escape, "\\\"") != 5 || escape[5] != '\\' || surrogate_half(escape + 6) != 'l')
+        return "a string holds half of a surrogate pair, which is no character";
+    *cursor += 6;
+    return NULL;
+}
+
 /* cJSON would silently end a string at a NUL, pass malformed UTF-8 on, and recurse a thousand deep. */
 static const char *find_hazard(const char *text, size_t size)
 {
@@ -140,8 +164,10 @@ static const char *find_hazard(const char *text, size_t size)
         if (*at == '"') {
             quoted = !quoted;
         } else if (quoted && *at == '\\' && at[1]) {
-            if (text_starts_with(++at, "u0000"))
-                return "a string holds a NUL character";
+            at++;
+            const char *hazard = find_hazard_in_escape(&at);
+            if (hazard)
+                return hazard;
         } else if (!quoted && (*at == '{' || *at == '[') && ++depth > JSON_MAX_DEPTH) {
             return "it nests more than 64 levels deep";
         } else if (!quoted && (*at == '}' || *at == ']')) {
@@ -163,6 +189,45 @@ cJSON *json_parse(const char *text, size_t size, struct error *error)
     if (!value)
         error_set(error, ERR_INVALID_REQUEST, "This is not valid JSON (near byte %zu).", (size_t)(end - text) + 1);
     return value;
+}
+
+static const char *next_number(const char *at)
+{
+    for (bool quoted = false; *at && (quoted || !strchr("-0123456789", *at)); at++) {
+        if (*at == '"')
+            quoted = !quoted;
+        else if (*at == '\\')
+            at++;
+    }
+    return at;
+}
+
+/* A number has no use for its valuestring, which cJSON still copies and frees with it. Returns the rest of `text`. */
+static const char *attach_digits(cJSON *value, const char *text)
+{
+    for (cJSON *item = value->child; item; item = item->next)
+        text = attach_digits(item, text);
+    if (!cJSON_IsNumber(value))
+        return text;
+    text = next_number(text);
+    size_t length = strspn(text, "+-.0123456789eE");
+    value->valuestring = text_format("%.*s", (int)length, text);
+    return text + length;
+}
+
+cJSON *json_parse_as_written(const char *text, size_t size, struct error *error)
+{
+    cJSON *value = json_parse(text, size, error);
+    if (value)
+        attach_digits(value, text);
+    return value;
+}
+
+const char *json_as_text(const cJSON *value)
+{
+    if (cJSON_IsBool(value))
+        return cJSON_IsTrue(value) ? "true" : "false";
+    return cJSON_IsString(value) || cJSON_IsNumber(value) ? value->valuestring : NULL;
 }
 
 static bool needs_escape(unsigned char byte, enum json_style style)
@@ -227,10 +292,10 @@ static void write_value(struct buffer *out, const cJSON *value, enum json_style 
     bool is_object = cJSON_IsObject(value);
     if (cJSON_IsString(value)) {
         write_string(out, value->valuestring, style);
+    } else if (json_as_text(value)) {
+        buffer_add(out, json_as_text(value));
     } else if (cJSON_IsNumber(value)) {
         write_number(out, value->valuedouble);
-    } else if (cJSON_IsBool(value)) {
-        buffer_add(out, cJSON_IsTrue(value) ? "true" : "false");
     } else if (is_object || cJSON_IsArray(value)) {
         buffer_add(out, is_object ? "{" : "[");
         for (const cJSON *item = value->child; item; item = item->next) {

@@ -41,6 +41,12 @@ void json_merge(cJSON *object, cJSON *from);
 /* Parses a whole NUL-terminated text of `size` bytes. Refuses what cJSON would misread or recurse into. */
 cJSON *json_parse(const char *text, size_t size, struct error *error);
 
+/* The same for what a caller wrote: each number keeps its digits, which a double would round or respell. */
+cJSON *json_parse_as_written(const char *text, size_t size, struct error *error);
+
+/* A string's text, "true" or "false", or the digits that a number has kept. Else NULL. */
+const char *json_as_text(const cJSON *value);
+
 enum json_style {
     JSON_WIRE,    /* one line of UTF-8 */
     JSON_COMPACT, /* one line of ASCII */

@@ -122,9 +122,6 @@ static bool has_type(const struct option *option, const cJSON *value)
 
 static bool check_value(const struct option *option, cJSON *value, struct error *error)
 {
-    if (!has_type(option, value))
-        return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be %s.", dashes(option), option->name,
-                         expectation(option));
     if (option->type == OPTION_WORD)
         return check_word(option, value, error);
     double max = option->type == OPTION_HANDLE ? UINT32_MAX : option->max;
@@ -154,10 +151,44 @@ static bool check_members(const struct verb *verb, const cJSON *args, bool from_
             return error_set(error, ERR_INVALID_ARGUMENTS, "'%s' takes no argument '%s'.", verb->name, value->string);
         if (json_get(args, value->string) != value)
             return error_set(error, ERR_INVALID_ARGUMENTS, "'%s' is given twice.", value->string);
-        if (!check_value(option, value, error))
-            return false;
+        if (!has_type(option, value))
+            return error_set(error, ERR_INVALID_ARGUMENTS, "%s%s must be %s.", dashes(option), option->name,
+                             expectation(option));
     }
     return true;
+}
+
+static bool check_values(const struct verb *verb, const cJSON *args, struct error *error)
+{
+    cJSON *value;
+    cJSON_ArrayForEach (value, args)
+        if (!check_value(option_with_key(verb, value->string), value, error))
+            return false;
+    return true;
+}
+
+/* NULL if it cannot be read as that. */
+static cJSON *convert(const struct option *option, const cJSON *value)
+{
+    struct error unreadable;
+    if (option->type != OPTION_LIST)
+        return json_as_text(value) ? argument_from_text(option, json_as_text(value), &unreadable) : NULL;
+    bool is_alone = !cJSON_IsArray(value);
+    cJSON *list = cJSON_CreateArray();
+    for (const cJSON *item = is_alone ? value : value->child; item; item = is_alone ? NULL : item->next)
+        cJSON_AddItemToArray(list, json_as_text(item) ? cJSON_CreateString(json_as_text(item)) : cJSON_CreateNull());
+    return list;
+}
+
+void arguments_convert_types(const struct verb *verb, cJSON *args)
+{
+    char key[KEY_SIZE];
+    const struct option *option;
+    for (size_t i = 0; (option = verb_option(verb, i)) != NULL; i++) {
+        const cJSON *value = json_get(args, option_key(option, key));
+        if (value && !has_type(option, value))
+            json_set(args, key, convert(option, value));
+    }
 }
 
 static void store(const struct option *option, const cJSON *value, void *member)
@@ -295,9 +326,12 @@ bool arguments_check_owner(const char *owner, struct error *error)
 static bool validate(const struct verb *verb, cJSON *args, bool from_pipe, struct arena *arena, struct error *error)
 {
     bool values_first = verb->traits & VERB_VALUES_FIRST;
+    /* An argument of the wrong name or type must not pass for a missing one. */
+    if (!check_members(verb, args, from_pipe, error))
+        return false;
     if (!values_first && !check_target(verb, args, arguments_decode(verb, args, arena), error))
         return false;
-    if (!check_members(verb, args, from_pipe, error) || !check_required(verb, args, from_pipe, error))
+    if (!check_values(verb, args, error) || !check_required(verb, args, from_pipe, error))
         return false;
     /* Only now are its words spelled as the rules expect. */
     const struct common_args *decoded = arguments_decode(verb, args, arena);

@@ -28,3 +28,7 @@ void arguments_add_defaults(const struct verb *verb, cJSON *args);
 
 /* A copy without the options that stay in the client. */
 cJSON *arguments_for_pipe(const struct verb *verb, const cJSON *args);
+
+/* Gives each value its option's type where that is unambiguous, as from 100 to "100". The rest is left to be refused.
+ */
+void arguments_convert_types(const struct verb *verb, cJSON *args);

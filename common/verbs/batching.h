@@ -20,7 +20,9 @@ VERB(batch, .name = "batch", .traits = VERB_NO_MCP | VERB_RUNS_STEPS,
      .help = "Run one command per line over one connection",
      .example = "batch --owner agent-1 -c \"send-keys Hello -a notepad\" -c \"inspect -a notepad\"");
 
-VERB_TYPES(mcp, NO_OPTIONS, NO_FIELDS);
+#define MCP_OPTIONS(OPTION, SHARED) \
+    OPTION(FLAG, structured, "structured", .help = "Add each result's JSON, which some hosts show in place of its text")
+VERB_TYPES(mcp, MCP_OPTIONS, NO_FIELDS);
 VERB(mcp, .name = "mcp", .traits = VERB_NO_MCP,
      .help = "Serve the verbs as MCP tools on standard input and output",
      .example = "mcp");

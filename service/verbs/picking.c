@@ -107,10 +107,8 @@ static enum outcome admit_what_was_done(const struct menu *menu)
     struct error *error = &menu->person->call->error;
     if (!menu->has_selected_row && !menu->click_is_unanswered)
         return OUTCOME_REFUSED;
-    struct error cause = *error;
-    error_set(error, cause.code, "%s Nothing was picked, but %s.", cause.message,
-              menu->has_selected_row ? "the row is now selected" : "the element was right-clicked");
-    error_hint(error, "%s", cause.hint);
+    error_reword(error, "%s Nothing was picked, but %s.", error->message,
+                 menu->has_selected_row ? "the row is now selected" : "the element was right-clicked");
     return OUTCOME_UNKNOWN;
 }
 

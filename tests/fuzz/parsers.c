@@ -1,6 +1,8 @@
 /* libFuzzer's entry to every parser that we wrote. The first byte of the input picks one. */
 #include "client/batch/batch_line.h"
+#include "client/mcp/mcp_line.h"
 #include "client/mcp/mcp_protocol.h"
+#include "client/mcp/mcp_steps.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/grammar/keys.h"
@@ -36,18 +38,27 @@ static void take_request(cJSON *message)
         verb_duration(verb, json_get(json_get(message, "params"), "args"));
 }
 
-static void take_mcp(cJSON *message)
+static void take_mcp(const char *text, size_t size)
 {
-    bool is_call;
+    bool is_call = false;
     struct error error;
-    cJSON_Delete(mcp_answer(message, &is_call));
+    struct mcp_line line = {0};
+    mcp_line_add(&line, text, size / 2);
+    mcp_line_add(&line, text + size / 2, size - size / 2);
+    cJSON *message = mcp_line_take(&line, &error);
+    cJSON *reply = message ? mcp_answer(message, &error, &is_call) : NULL;
+    if (reply)
+        check_round_trip(reply);
     cJSON *steps = is_call ? mcp_steps(message, &error) : NULL, *step;
     cJSON_ArrayForEach (step, steps)
-        arguments_validate(verb_find(json_text(step, "verb")), json_get(step, "args"), false, &error);
+        if (arguments_validate(verb_find(json_text(step, "verb")), json_get(step, "args"), false, &error))
+            check_round_trip(step);
     cJSON_Delete(steps);
+    cJSON_Delete(reply);
+    cJSON_Delete(message);
 }
 
-static void feed_frames(const char *text, size_t size, void (*take)(cJSON *message))
+static void feed_frames(const char *text, size_t size)
 {
     enum {
         PIECE = 7
@@ -60,7 +71,7 @@ static void feed_frames(const char *text, size_t size, void (*take)(cJSON *messa
         for (enum frame_status status; (status = frame_next(&reader, &frame, &error)) != FRAME_INCOMPLETE;) {
             if (status == FRAME_READY) {
                 check_round_trip(frame.message);
-                take(frame.message);
+                take_request(frame.message);
                 cJSON_Delete(frame.message);
             }
         }
@@ -137,8 +148,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!size--)
         return 0;
     char *text = memcpy(memory_new(size + 1, 1), data + 1, size);
-    if (*data == 'R' || *data == 'M')
-        feed_frames(text, size, *data == 'R' ? take_request : take_mcp);
+    if (*data == 'R')
+        feed_frames(text, size);
+    else if (*data == 'M')
+        take_mcp(text, size);
     else if (*data == 'L')
         parse_line(text, size);
     else if (*data == 'W')

@@ -12,7 +12,7 @@ after(() => cli('broker', 'stop'));
 
 test('over MCP a window is a number, a quoted number or a word, and two-word verbs have a dash', async (context) => {
   const form = await startFixture('classic', '--scene', 'form');
-  const [command, args] = client('mcp');
+  const [command, args] = client('mcp', '--structured');
   const host = new Client({ name: 'test', version: '1' });
   await host.connect(new StdioClientTransport({ command, args, env: process.env, cwd: scratch, stderr: 'ignore' }));
   context.after(async () => (await host.close(), await form.stop()));
