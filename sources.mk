@@ -88,6 +88,8 @@ TURNS_PORTABLE = \
 BROKER_PORTABLE =
 
 BROKER_WINDOWS = \
+	service/broker/person_watch.c \
+	service/broker/settings.c \
 	service/broker/stalling_windows.c \
 	service/broker/broker.c \
 	service/broker/cancel.c \
@@ -114,6 +116,7 @@ BROKER_WINDOWS = \
 	service/broker/start.c \
 	service/broker/submit.c \
 	service/broker/trace_lines.c \
+	service/broker/turn_limit.c \
 	service/broker/turn_verbs.c \
 	service/broker/unelevate.c \
 	service/broker/owner_memory.c \
@@ -252,16 +255,21 @@ INPUT_PORTABLE = \
 	service/desktop/gesture.c \
 	service/desktop/launch_choice.c \
 	service/desktop/pointer.c \
+	service/desktop/pointer_trail.c \
 	service/desktop/window_choice.c
 
 INPUT_WINDOWS = \
+	service/desktop/board.c \
 	service/desktop/clipboard_text.c \
+	service/desktop/fine_timing.c \
 	service/desktop/foreground.c \
 	service/desktop/injector.c \
 	service/desktop/input.c \
+	service/desktop/input_listener.c \
 	service/desktop/keyboard.c \
 	service/desktop/kin.c \
 	service/desktop/monitors.c \
+	service/desktop/presence.c \
 	service/desktop/session.c \
 	service/desktop/system.c
 

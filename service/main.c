@@ -4,6 +4,7 @@
 #include "common/win/wide.h"
 #include "service/broker/broker.h"
 #include "service/broker/unelevate.h"
+#include "service/desktop/fine_timing.h"
 #include "service/host/host.h"
 #include "service/host/setup.h"
 #include "service/host/tenant.h"
@@ -137,6 +138,7 @@ int wmain(int count, wchar_t **words)
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOOPENFILEERRORBOX);
     if (!SetDefaultDllDirectories(LOAD_LIBRARY_SEARCH_SYSTEM32))
         return BROKER_EXIT_FAILED;
+    fine_timing_allow();
 
     if (wcscmp(command, L"run") == 0)
         return run_broker(words + 2);

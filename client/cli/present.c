@@ -12,6 +12,8 @@ void present_wait(struct buffer *out, const char *verb, const cJSON *wait, bool 
     buffer_printf(out, "'%s' has waited %s for the desktop: ", verb, format_span(json_integer(wait, "waitedMs"), span));
     if (text_equal(reason, "paused"))
         buffer_add(out, "an operator has paused it for a person to use");
+    else if (text_equal(reason, "person"))
+        buffer_add(out, "it waits for the person who is using the keyboard or the mouse");
     else if (text_equal(reason, "own_command"))
         buffer_add(out, "an earlier command of this owner is still running");
     else
@@ -90,7 +92,7 @@ void present_answer(const struct step *step, enum json_style style, const char *
     bool was_live = step->verb && verb_is_live(step->verb, step->args);
     if (!as_json && json_flag(step->coordination, "interrupted"))
         output_line(OUTPUT_DIAGNOSTICS, COLOUR_YELLOW,
-                    "⚠ Interrupted: another owner used the desktop since this owner's last turn. Look again.");
+                    "⚠ Interrupted: a person or another owner used the desktop since this owner's last turn. Look again.");
     if (!as_json && json_flag(step->args, "verbose") && step->coordination)
         output_line(OUTPUT_DIAGNOSTICS, COLOUR_DIM, "Waited %d ms; %d commands of other owners are waiting.",
                     json_int(step->coordination, "waitedMs"), json_int(step->coordination, "waiting"));

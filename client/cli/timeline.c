@@ -90,7 +90,7 @@ static void draw_bar(struct chart *chart, const cJSON *entry, const char *kind, 
 {
     char span[SPAN_TEXT_SIZE];
     const char *verb = json_text_or(entry, "verb", "turn");
-    bool waiting = text_equal(kind, "waiting");
+    bool waiting = text_equal(kind, "waiting") || text_equal(kind, "person");
     int height = waiting ? BAR / 3 : BAR;
     double x = x_of(chart, end - length), width = max(x_of(chart, end) - x, 2);
     size_t middle = TOP + lane_of(chart, entry) * LANE + LANE / 2;
@@ -115,6 +115,8 @@ static void draw_bars(struct chart *chart, const cJSON *entries, bool turns)
             continue;
         if (json_integer(entry, "waitedMs"))
             draw_bar(chart, entry, "waiting", end - length, json_integer(entry, "waitedMs"));
+        if (json_integer(entry, "personMs"))
+            draw_bar(chart, entry, "person", end - length, json_integer(entry, "personMs"));
         const char *running = json_has(entry, "turn") ? "running" : "reading";
         draw_bar(chart, entry, turns ? "grace" : (json_has(entry, "error") ? "failed" : running), end, length);
     }
@@ -122,14 +124,15 @@ static void draw_bars(struct chart *chart, const cJSON *entries, bool turns)
 
 static void draw_frame(struct chart *chart, size_t height)
 {
-    static const char *const kinds[] = {"waiting", "running", "grace", "reading", "failed"};
+    static const char *const kinds[] = {"waiting", "person", "running", "grace", "reading", "failed"};
     char began[CLOCK_TEXT_SIZE], span[SPAN_TEXT_SIZE];
     struct buffer *svg = &chart->svg;
     clock_format(chart->begin, began);
     buffer_printf(svg,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\">\n"
                   "<style>text{font:13px sans-serif;fill:#222}.waiting{fill:#e69f00}.running{fill:#0b5cad}"
-                  ".grace{fill:#bcd9f2}.reading{fill:#009e73}.failed{fill:#c0392b}line{stroke:#ddd}</style>\n"
+                  ".grace{fill:#bcd9f2}.reading{fill:#009e73}.failed{fill:#c0392b}"
+ ".person{fill:#8e44ad}line{stroke:#ddd}</style>\n"
                   "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
                   "<text x=\"16\" y=\"32\" style=\"font-weight:bold\">%s %s</text>\n",
                   WIDTH, height, WIDTH, height, chart->lane_count ? "Turns from" : "No commands up to", began);
@@ -137,7 +140,7 @@ static void draw_frame(struct chart *chart, size_t height)
         buffer_printf(
             svg,
             "<rect class=\"%s\" x=\"%zu\" y=\"21\" width=\"13\" height=\"13\"/><text x=\"%zu\" y=\"32\">%s</text>\n",
-            kinds[i], 530 + i * 92, 549 + i * 92, kinds[i]);
+            kinds[i], 438 + i * 92, 457 + i * 92, kinds[i]);
 
     int64_t step = 1;
     for (int i = 0; step * 10 < chart->end - chart->begin; i++)

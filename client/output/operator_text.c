@@ -63,6 +63,9 @@ void print_status(const cJSON *status)
                     format_span(json_integer(status, "pauseLeftMs"), span));
     else if (json_flag(status, "paused"))
         output_line(OUTPUT_DATA, COLOUR_YELLOW, "Paused until 'winapp-ui broker resume'");
+    if (json_flag(status, "personActive"))
+        output_line(OUTPUT_DATA, COLOUR_YELLOW, "A person is active: actions that need the foreground wait another %s",
+                    format_span(json_integer(status, "quietInMs"), span));
     print_holder(json_get(status, "holder"));
 
     SAY("Commands: %d running, %d waiting", cJSON_GetArraySize(running), json_int(status, "queueDepth"));
@@ -100,6 +103,7 @@ static void print_log_entry(const cJSON *entry)
     if (json_integer(entry, "targetPid"))
         buffer_printf(&line, ", target PID %d", json_int(entry, "targetPid"));
     add_span(&line, "waited", entry, "waitedMs");
+    add_span(&line, "for the person", entry, "personMs");
     add_span(&line, is_turn ? "held" : "ran", entry, "durationMs");
     if (json_has(entry, "outcome"))
         buffer_printf(&line, ": %s", json_text_or(entry, "outcome", ""));

@@ -35,7 +35,7 @@ static const struct option turn_options[] = {
     {"owner", OPTION_TEXT, COMMON(owner), .traits = OPTION_NO_MCP,
      .help = "Who takes the turn; else WINAPP_UI_OWNER_ID, else the parent process"},
     {"if-uninterrupted", OPTION_FLAG, COMMON(if_uninterrupted), .traits = OPTION_NO_MCP,
-     .help = "Fail if another owner used the desktop since this owner's last turn"},
+     .help = "Fail if a person or another owner used the desktop since this owner's last turn"},
     {"queue-timeout", OPTION_INTEGER, COMMON(queue_timeout), .max = INT_MAX, .traits = OPTION_NO_MCP,
      .help = "Give up waiting for the turn after this many ms; else WINAPP_UI_QUEUE_TIMEOUT"},
     {"request-timeout", OPTION_INTEGER, COMMON(request_timeout), .min = 100, .max = 3600000, .fallback = "20000",

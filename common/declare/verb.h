@@ -132,7 +132,8 @@ enum verb_trait {
     VERB_RARE = 1 << 21,            /* a tool that can be called, but is left out of the MCP tool list */
     VERB_LISTS_CELLS = 1 << 22,     /* these three put options that many verbs take into its entry in that list */
     VERB_LISTS_FILTERS = 1 << 23,
-    VERB_LISTS_DIFF = 1 << 24
+    VERB_LISTS_DIFF = 1 << 24,
+    VERB_TAKES_FOREGROUND = 1 << 27 /* as every exclusive command does */
 };
 
 /* How the client shows a result as text. */

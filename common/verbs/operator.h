@@ -21,7 +21,8 @@ VERB(broker_start, .name = "broker start", .traits = VERB_NO_MCP,
     FIELD(SOME, target_pid, MAYBE) \
     FIELD(SOME, running_ms, MAYBE) \
     FIELD(TEXT, reason, MAYBE) \
-    FIELD(SOME, waited_ms, MAYBE)
+    FIELD(SOME, waited_ms, MAYBE) \
+    FIELD(SOME, person_ms, MAYBE)
 SHAPE(shown_command, "command", COMMAND_FIELDS);
 
 #define WORKER_FIELDS(FIELD) \
@@ -44,6 +45,8 @@ SHAPE(shown_worker, "worker", WORKER_FIELDS);
     FIELD(LARGE, uptime_ms, ALWAYS) \
     FIELD(FLAG, paused, ALWAYS) \
     FIELD(SOME, pause_left_ms, MAYBE) \
+    FIELD(FLAG, person_active, ALWAYS) \
+    FIELD(SOME, quiet_in_ms, MAYBE) \
     FIELD(INTEGER, queue_depth, ALWAYS) \
     FIELD(OBJECT(shown_holder), holder, OR_NULL) \
     FIELD(LIST(shown_command), running, ALWAYS) \
@@ -92,6 +95,18 @@ VERB(broker_cancel, .name = "broker cancel", .traits = FOR_OPERATORS,
      .help = "Cancel a waiting or running command",
      .example = "broker cancel TICKET");
 
+#define BROKER_CONFIG_OPTIONS(OPTION, SHARED) \
+    OPTION(WORD, key, "key", .words = "person-quiet-ms|max-turn-sec", .traits = OPTION_POSITIONAL, \
+           .help = "How long actions wait after a person's input, or how long a turn may keep others waiting") \
+    OPTION(INTEGER, value, "value", .max = 600000, .traits = OPTION_POSITIONAL, .help = "Its new value; 0 turns it off")
+#define BROKER_CONFIG_RESULT(FIELD) \
+    FIELD(LARGE, person_quiet_ms, ALWAYS) \
+    FIELD(LARGE, max_turn_sec, ALWAYS)
+VERB_TYPES(broker_config, BROKER_CONFIG_OPTIONS, BROKER_CONFIG_RESULT);
+VERB(broker_config, .name = "broker config", .traits = VERB_NO_MCP,
+     .help = "Show the settings, or change one",
+     .example = "broker config max-turn-sec 120");
+
 #define JOURNAL_ENTRY_FIELDS(FIELD) \
     FIELD(LARGE, sequence, ALWAYS) \
     FIELD(TEXT, time, ALWAYS) \
@@ -107,6 +122,7 @@ VERB(broker_cancel, .name = "broker cancel", .traits = FOR_OPERATORS,
     FIELD(SOME, pid, MAYBE) \
     FIELD(SOME, target_pid, MAYBE) \
     FIELD(SOME, waited_ms, MAYBE) \
+    FIELD(SOME, person_ms, MAYBE) \
     FIELD(SOME, duration_ms, MAYBE) \
     FIELD(SOME, queue_depth, MAYBE) \
     FIELD(SOME, turn_age_ms, MAYBE) \
@@ -140,6 +156,7 @@ VERB(broker_trace, .name = "broker trace", .traits = VERB_LIVE | VERB_NO_MCP, .v
     FIELD(MAP, outcomes, ALWAYS) \
     FIELD(MAP, errors, ALWAYS) \
     FIELD(MAP, wait_ms, ALWAYS) \
+    FIELD(MAP, person_ms, ALWAYS) \
     FIELD(MAP, queue_depth, ALWAYS) \
     FIELD(MAP, turn_age_ms, ALWAYS)
 VERB_TYPES(broker_stats, NO_OPTIONS, BROKER_STATS_RESULT);

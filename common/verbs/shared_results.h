@@ -22,6 +22,7 @@ SHAPE(shown_holder, "holder", HOLDER_FIELDS);
 
 #define COORDINATION_FIELDS(FIELD) \
     FIELD(LARGE, waited_ms, ALWAYS) \
+    FIELD(SOME, person_ms, MAYBE) \
     FIELD(INTEGER, waiting, ALWAYS) \
     FIELD(SOME, queue_position, MAYBE) \
     FIELD(FLAG, interrupted, MAYBE) \

@@ -8,6 +8,8 @@
 #include "service/broker/listener.h"
 #include "service/broker/live_views.h"
 #include "service/broker/owners.h"
+#include "service/broker/person_watch.h"
+#include "service/broker/settings.h"
 #include "service/broker/start.h"
 #include "service/broker/worker_process.h"
 
@@ -15,10 +17,14 @@
 static int64_t settle(struct broker *broker)
 {
     int64_t now = clock_now();
-    turns_advance(&broker->turns, now);
+    if (broker->turns.person_active)
+        person_watch_look(broker, now);
+    else
+        person_watch_report(broker, now);
     pool_tend(&broker->pool, now);
     held_input_tend(broker, now);
     int64_t wake = start_and_advance(broker, now);
+    wake = clock_earlier(wake, person_watch_tend(broker, now));
     wake = clock_earlier(wake, listener_tend(broker, now));
     wake = clock_earlier(wake, conversations_tend(broker, now));
 
@@ -94,10 +100,13 @@ enum broker_exit broker_run(const struct broker_options *options, struct error *
     broker.last_used = broker.started;
     broker.pool = (struct pool){.host = &worker_process_host, .watchdogs = options->watchdogs};
     bool serving = ledger_open(&broker, error);
-    if (serving)
+    if (serving) {
+        settings_load(&broker);
         serving = listener_open(&broker, error);
+    }
     if (serving)
         serve(&broker);
+    person_watch_close(&broker);
     listener_close(&broker);
     conversations_close(&broker);
     ledger_close(&broker, serving);

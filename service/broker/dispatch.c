@@ -67,6 +67,8 @@ static void send_to_worker(struct request *request, int64_t now)
         digest_to_hex(request->owner->stored.key, 8, key);
         json_set_text(params, "owner", key);
     }
+    if (request->command.needs_foreground)
+        json_set_flag(params, "needsForeground", true);
     if (stalling_windows_has(&broker->stalling_windows, STALL_HUNG, &request->target))
         json_set_flag(params, "wasHung", true);
     if (stalling_windows_has(&broker->stalling_windows, STALL_MODAL_CALL, &request->target))
@@ -99,7 +101,7 @@ static bool send_if_ready(struct request *request, int64_t now, struct error *er
         return true;
     if (request_mutates(request) && held_input_is_stray(request->broker, now))
         return true;
-    if (request->verb->traits & VERB_NEVER_REPEATED) {
+    if ((request->verb->traits & VERB_NEVER_REPEATED) && !request->recorded) {
         if (!ledger_record_dispatch(request, error))
             return false;
         request_trace(request, "stored as dispatched");
@@ -221,7 +223,8 @@ static void take_reply(struct request *request, cJSON *reply)
     if (!failure && (request->verb->traits & VERB_LEAVES_SNAPSHOT))
         request->worker->snapshots_expire = clock_now() + SNAPSHOT_LIFETIME_MS;
 
-    if (code == ERR_CANCELLED || (code == ERR_NEEDS_EXCLUSIVE && request->cancelled)) {
+    bool gives_way = code == ERR_USER_ACTIVE && !request->committed && request->command.ticket;
+    if (code == ERR_CANCELLED || ((code == ERR_NEEDS_EXCLUSIVE || gives_way) && request->cancelled)) {
         struct error error;
         request_explain_cancel(request, &error);
         json_set(reply, "error", error_to_json(&error));
@@ -229,6 +232,11 @@ static void take_reply(struct request *request, cJSON *reply)
         cJSON_Delete(reply);
         connection_notify(request->connection, "restarted", cJSON_CreateObject(), NULL, 0);
         queue_escalate(request);
+        return;
+    } else if (gives_way && !broker->stopping) {
+        cJSON_Delete(reply);
+        connection_notify(request->connection, "restarted", cJSON_CreateObject(), NULL, 0);
+        queue_give_way(request);
         return;
     }
 

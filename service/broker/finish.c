@@ -4,6 +4,7 @@
 #include "common/win/clock.h"
 #include "service/broker/clipboard_marks.h"
 #include "service/broker/held_input.h"
+#include "service/broker/person_watch.h"
 #include "service/broker/report.h"
 #include "service/broker/request_target.h"
 
@@ -18,6 +19,8 @@ void finish_request(struct request *request, cJSON *reply)
         json_set_text(failure, "outcome",
                       outcome_name(code == ERR_OUTCOME_UNKNOWN ? OUTCOME_UNKNOWN : OUTCOME_REFUSED));
     if (request->owner) {
+        person_watch_report(broker, now);
+        request_count_person_time(request, now);
         json_set(reply, "coordination", report_coordination(request, code, now));
         report_to_journal(request, reply, now);
     }

@@ -102,7 +102,7 @@ static bool same_record(const struct turn_record *a, const struct turn_record *b
 {
     /* The idle deadline is left out: a successor grants a fresh one, so it is not worth a write of its own. */
     return a->number == b->number && a->held_until == b->held_until && a->paused_until == b->paused_until &&
-           a->last_ticket == b->last_ticket && a->releasing == b->releasing;
+           a->last_ticket == b->last_ticket && a->releasing == b->releasing && a->disturbed == b->disturbed;
 }
 
 static void journal_turn_end(struct ledger *ledger)

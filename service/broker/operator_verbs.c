@@ -3,6 +3,7 @@
 #include "service/broker/cancel.h"
 #include "service/broker/ledger.h"
 #include "service/broker/local_call.h"
+#include "service/broker/person_watch.h"
 #include "service/broker/report.h"
 #include "service/broker/trace_lines.h"
 #include "service/store/journal.h"
@@ -51,6 +52,7 @@ bool handle_broker_status(struct local_call *call, const struct broker_status_ar
 {
     if (args->watch)
         return become_watcher(call);
+    person_watch_look(call->broker, clock_now());
     *result = report_status(call->arena, call->broker, clock_now());
     return true;
 }

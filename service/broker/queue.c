@@ -4,6 +4,7 @@
 #include "service/broker/finish.h"
 #include "service/broker/ledger.h"
 #include "service/broker/owners.h"
+#include "service/broker/person_watch.h"
 #include "service/broker/report.h"
 #include "service/broker/request_target.h"
 
@@ -17,7 +18,8 @@ enum {
 static void fail_queue_full(struct request *request)
 {
     struct error error;
-    error_set(&error, ERR_QUEUE_FULL, "%d commands are already waiting for the desktop.", TURN_MAX_WAITERS);
+    error_set(&error, ERR_QUEUE_FULL, "The queue for the desktop is full: it takes %d owners, and %d commands of each.",
+              TURN_MAX_WAITING_OWNERS, TURN_MAX_OWN_WAITERS);
     error_hint(&error, "Try again later. 'winapp-ui broker status' shows who is waiting.");
     finish_with_error(request, &error);
 }
@@ -63,6 +65,16 @@ void queue_escalate(struct request *request)
         fail_queue_full(request);
 }
 
+void queue_give_way(struct request *request)
+{
+    int64_t now = clock_now();
+    request_trace(request, "met the person, and did nothing");
+    request_leave_worker(request);
+    person_watch_report(request->broker, now);
+    turns_give_way(&request->broker->turns, &request->command, now);
+    begin_waiting(request, now);
+}
+
 static struct request *twin_of(const struct request *request)
 {
     for (struct request *other = request->broker->requests; other != request; other = other->next)
@@ -101,7 +113,7 @@ void queue_admit(struct request *request)
     int64_t now = clock_now();
     const char *id = json_text(request->params, "requestId");
     digest_of(id, strlen(id), request->key);
-    turns_advance(turns, now);
+    person_watch_look(request->broker, now);
 
     struct error error;
     struct request *twin = twin_of(request);
@@ -129,6 +141,7 @@ void queue_admit(struct request *request)
 
 int64_t queue_keep_waiting(struct request *request, int64_t now)
 {
+    request_count_person_time(request, now);
     if (request->gives_up <= now) {
         struct error error;
         report_queue_timeout(request, now, &error);

@@ -32,6 +32,8 @@ static const char *reason_for_waiting(const struct request *request)
 {
     if (request->broker->turns.record.paused_until)
         return "paused";
+    if (turns_waits_for_person(&request->broker->turns, &request->command))
+        return "person";
     return request->command.state == TURN_HELD ? "own_command" : "other_owner";
 }
 
@@ -58,7 +60,11 @@ void report_queue_timeout(const struct request *request, int64_t now, struct err
     const struct turns *turns = &request->broker->turns;
     const struct owner *holder = owner_of(turns->holder);
     long long waited = now - request->arrived;
-    if (holder && !turns->record.paused_until)
+    if (text_equal(reason_for_waiting(request), "person"))
+        error_set(error, ERR_QUEUE_TIMEOUT,
+                  "Gave up after %lld ms, and the command never ran: a person is using the keyboard or the mouse.",
+                  waited);
+    else if (holder && !turns->record.paused_until)
         error_set(error, ERR_QUEUE_TIMEOUT,
                   "Gave up after %lld ms, and the command never ran: owner %lld (%s, PID %lu, last verb %s) has held "
                   "the desktop for %lld ms.",
@@ -87,7 +93,7 @@ cJSON *report_coordination(const struct request *request, enum error_code code, 
 
     struct arena arena = {0};
     struct coordination coordination = {
-        .waited_ms = time_waited(request, now), .waiting = waiting, .interrupted = interrupted};
+        .waited_ms = time_waited(request, now), .person_ms = {request->person_ms != 0, request->person_ms}, .waiting = waiting, .interrupted = interrupted};
     if (request->command.state == TURN_QUEUED)
         coordination.queue_position = some(turns_ahead(turns, &request->command) + 1);
     if (code == ERR_QUEUE_TIMEOUT)
@@ -111,6 +117,8 @@ void report_to_journal(const struct request *request, const cJSON *reply, int64_
     json_set_text(entry, "mode", verb_mode_name(command->mode));
     json_set_integer(entry, "pid", request->client_pid);
     json_set_integer(entry, "waitedMs", time_waited(request, now));
+    if (request->person_ms)
+        json_set_integer(entry, "personMs", request->person_ms);
     json_set_integer(entry, "durationMs", ran ? now - request->started : 0);
     json_set_integer(entry, "queueDepth", request->deepest_queue);
     json_set_text(
@@ -143,6 +151,9 @@ static struct shown_command describe_request(struct arena *arena, const struct r
     } else {
         shown.reason = request->command.absent ? "reconnecting" : reason_for_waiting(request);
         shown.waited_ms = some(span_at(now, now - request->arrived));
+        int64_t person_ms = request->person_ms + (request->person_since ? now - request->person_since : 0);
+        if (request->person_ms || request->person_since)
+            shown.person_ms = some(span_at(now, person_ms));
     }
     return shown;
 }
@@ -177,6 +188,8 @@ struct broker_status_result report_status(struct arena *arena, const struct brok
         .uptime_ms = span_at(now, now - broker->started),
         .paused = paused_until != 0,
         .pause_left_ms = {paused_until && paused_until != TURN_NEVER, span_at(now, paused_until - now)},
+        .person_active = broker->turns.person_active,
+        .quiet_in_ms = {broker->turns.person_active, span_at(now, turns_quiet_time(&broker->turns) - now)},
         .store = broker->ledger.database.path,
         .store_problem = text_empty(problem) ? NULL : problem};
     status.holder = describe_holder(arena, broker, now);

@@ -66,6 +66,13 @@ bool request_mutates(const struct request *request)
     return request->verb->traits & VERB_MUTATES;
 }
 
+void request_count_person_time(struct request *request, int64_t now)
+{
+    if (request->person_since)
+        request->person_ms += now - request->person_since;
+    request->person_since = turns_waits_for_person(&request->broker->turns, &request->command) ? now : 0;
+}
+
 void request_set_deadline(struct request *request)
 {
     int64_t timeout = request->options->request_timeout;

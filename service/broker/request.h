@@ -48,6 +48,7 @@ struct request {
     bool interrupted;
     int deepest_queue;
     int64_t arrived, started, next_notice, gives_up;
+    int64_t person_ms, person_since; /* its wait for the person; the second is 0 unless that goes on now */
 
     struct target target;
     bool targeted;
@@ -87,6 +88,9 @@ void request_keep_place(struct broker *broker, const struct stored_ticket *ticke
 struct request *request_internal(struct broker *broker, const struct verb *verb, cJSON *args);
 
 bool request_mutates(const struct request *request);
+
+/* Brings `person_ms` up to date. */
+void request_count_person_time(struct request *request, int64_t now);
 
 /* Counts from `started`. */
 void request_set_deadline(struct request *request);

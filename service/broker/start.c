@@ -8,6 +8,7 @@
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
 #include "service/broker/request_target.h"
+#include "service/broker/turn_limit.h"
 
 /* False if the request has ended, or must wait for its application. */
 static bool seek_target(struct request *request, int64_t now)
@@ -32,6 +33,7 @@ void start_request(struct request *request, int64_t now)
     struct error error;
     request->state = REQUEST_STARTED;
     request->started = now;
+    request_count_person_time(request, now);
     request_trace(request, "started for owner %lld", request->owner ? (long long)request->owner->stored.number : 0);
     request->interrupted = request->owner && turns_interrupted(&request->broker->turns, &request->owner->turn);
     if (request->command.state == TURN_RUNNING) {
@@ -42,7 +44,7 @@ void start_request(struct request *request, int64_t now)
         connection_notify(request->connection, "started", cJSON_CreateObject(), NULL, 0);
 
     if (request->interrupted && request->options->if_uninterrupted) {
-        error_set(&error, ERR_TURN_INTERRUPTED, "Another owner used the desktop since this owner's last turn.");
+        error_set(&error, ERR_TURN_INTERRUPTED, "A person or another owner used the desktop since this owner's last turn.");
         error_hint(&error, "Nothing was done. Look at the window again, then repeat the command.");
         finish_with_error(request, &error);
         return;
@@ -77,6 +79,7 @@ int64_t start_and_advance(struct broker *broker, int64_t now)
     for (;;) {
         int64_t wake = TURN_NEVER;
         bool ended = false;
+        turn_limit_enforce(broker, now);
         for (struct request *request = broker->requests; request; request = request->next) {
             bool was_open = request->state != REQUEST_FINISHED;
             wake = clock_earlier(wake, advance(request, now));

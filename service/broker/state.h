@@ -39,6 +39,9 @@ struct broker {
     struct request *input_held_by; /* NULL once it is the broker's job to let go */
     int64_t release_due;
 
+    struct input_listener *input_listener;
+    int64_t listen_until;
+
     struct listener *listener;
     struct connection *connections;
     struct request *requests; /* in order of arrival */

@@ -49,13 +49,16 @@ bool submit_request(struct connection *connection, const cJSON *id, cJSON *param
 
     if (verb_has_owner(verb)) {
         request->owner = identify(connection, request->args);
-        request->command = (struct turn_command){.owner = &request->owner->turn, .mode = mode};
+        request->command = (struct turn_command){
+            .owner = &request->owner->turn, .mode = mode, .keeps_turn = verb->traits & VERB_RECORDS};
         json_remove(request->args, "owner");
         /* A burst cannot wait for its own pin. */
         if (mode == MODE_NONE || connection->pin.owner != &request->owner->turn)
             connection_unpin_turn(connection);
     }
     request->options = arguments_decode(verb, request->args, &request->arena);
+    bool may_take_foreground = mode == MODE_EXCLUSIVE || (verb->traits & VERB_TAKES_FOREGROUND);
+    request->command.needs_foreground = may_take_foreground && !request->options->background;
     if (mode == MODE_NONE)
         start_request(request, clock_now());
     else

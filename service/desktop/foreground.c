@@ -3,6 +3,7 @@
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 #include "service/desktop/input.h"
+#include "service/desktop/presence.h"
 #include "service/desktop/top_level.h"
 
 #include <stdlib.h>
@@ -46,6 +47,8 @@ bool foreground_check(HWND window, struct error *error)
     /* While activation passes from one window to the next, none is in front. */
     for (int64_t deadline = clock_now() + HANDOVER_MS; !GetForegroundWindow() && clock_until(deadline);)
         Sleep(1);
+    if (!presence_check(error))
+        return false;
     if (foreground_holds(window))
         return true;
     HWND front = GetForegroundWindow();
@@ -84,6 +87,8 @@ static bool restore(HWND root, int command, struct error *error)
 {
     if (is_restored(root))
         return true;
+    if (!presence_check(error))
+        return false;
     ShowWindowAsync(root, command);
     if (!wait_until(is_restored, root, RESTORE_MS))
         return fail_hung(error);
@@ -119,6 +124,8 @@ static bool show_as(HWND root, int command, bool (*is_shown_so)(HWND), struct er
 {
     if (is_shown_so(root))
         return true;
+    if (!presence_check(error))
+        return false;
     ShowWindowAsync(root, command);
     if (!wait_until(is_shown_so, root, RESTORE_MS) && IsWindow(root) && !input_responds(root, RESTORE_MS))
         return fail_hung(error);
@@ -149,6 +156,8 @@ bool foreground_move(HWND root, const POINT *corner, const SIZE *size, struct er
     POINT to = corner ? *corner : (POINT){0};
     SIZE extent = size ? *size : (SIZE){0};
     UINT flags = SWP_NOACTIVATE | (corner ? 0 : SWP_NOMOVE) | (size ? 0 : SWP_NOSIZE);
+    if (!presence_check(error))
+        return false;
     if (SetWindowPos(root, HWND_TOP, to.x, to.y, extent.cx, extent.cy, flags))
         return true;
     return wide_fail(error, ERR_ACTION_REFUSED, GetLastError(), "Cannot move the window");
@@ -161,7 +170,10 @@ static void raise_window(HWND root)
 
 static bool activate(HWND root)
 {
-    return SetForegroundWindow(root) && wait_until(foreground_holds, root, ACTIVATION_MS);
+    struct error reported_later;
+    if (!presence_check(&reported_later) || !SetForegroundWindow(root))
+        return false;
+    return wait_until(foreground_holds, root, ACTIVATION_MS);
 }
 
 /* A thread that shares the foreground thread's input queue counts as foreground. It would share a hang as well. */
@@ -202,7 +214,7 @@ bool foreground_take(HWND window, const struct foreground_grant *grant, struct e
         if (input_send_nothing())
             taken = activate(root);
     }
-    if (!taken)
+    if (!taken && presence_check(error))
         taken = activate_attached(root);
     if (taken) {
         raise_window(root);
@@ -220,6 +232,8 @@ bool foreground_check_point(HWND window, POINT point, struct error *error)
     HWND root = root_of(window), found = root_of(WindowFromPoint(point));
     if (found == root)
         return true;
+    if (!presence_check(error))
+        return false;
     raise_window(root);
     for (int64_t deadline = clock_now() + RAISE_MS; clock_until(deadline); Sleep(1))
         if ((found = root_of(WindowFromPoint(point))) == root)

@@ -1,4 +1,7 @@
-/* The only module that activates, restores or reorders windows. Call it inside the desktop section. */
+/*
+ * The only module that activates, restores or reorders windows. Call it inside the desktop section. Each function that
+ * takes an error fails with user_active before it would change anything under a person's hands.
+ */
 #pragma once
 
 #include "common/base/error.h"

@@ -1,6 +1,7 @@
 #include "service/desktop/injector.h"
 
 #include "common/win/wide.h"
+#include "service/desktop/presence.h"
 #include "service/desktop/system.h"
 
 enum {
@@ -56,15 +57,9 @@ POINTER_TYPE_INFO injector_describe(const struct injector *injector, const struc
     return info;
 }
 
-static bool inject(const struct injector *injector, const struct gesture_frame *frame, POINTER_FLAGS extra)
+/* ERROR_NOT_READY: the frame came too soon after the last, and is to be sent again. */
+static bool inject_when_ready(const struct injector *injector, const POINTER_TYPE_INFO *contacts)
 {
-    POINT origin = {GetSystemMetrics(SM_XVIRTUALSCREEN), GetSystemMetrics(SM_YVIRTUALSCREEN)};
-    POINTER_TYPE_INFO contacts[GESTURE_MAX_FINGERS];
-    for (int i = 0; i < injector->contacts; i++) {
-        contacts[i] = injector_describe(injector, frame, i, origin);
-        (injector->pen ? &contacts[i].penInfo.pointerInfo : &contacts[i].touchInfo.pointerInfo)->pointerFlags |= extra;
-    }
-    /* ERROR_NOT_READY: the frame came too soon after the last, and is to be sent again. */
     for (int tries = 1; !system_pointer_calls()->inject(injector->device, contacts, (UINT32)injector->contacts);
          tries++) {
         if (GetLastError() != ERROR_NOT_READY || tries == NOT_READY_TRIES)
@@ -74,8 +69,26 @@ static bool inject(const struct injector *injector, const struct gesture_frame *
     return true;
 }
 
+static bool inject(const struct injector *injector, const struct gesture_frame *frame, POINTER_FLAGS extra)
+{
+    POINT origin = {GetSystemMetrics(SM_XVIRTUALSCREEN), GetSystemMetrics(SM_YVIRTUALSCREEN)};
+    POINTER_TYPE_INFO contacts[GESTURE_MAX_FINGERS];
+    for (int i = 0; i < injector->contacts; i++) {
+        contacts[i] = injector_describe(injector, frame, i, origin);
+        (injector->pen ? &contacts[i].penInfo.pointerInfo : &contacts[i].touchInfo.pointerInfo)->pointerFlags |= extra;
+    }
+    presence_begin_own_input(OWN_INPUT_OF_POINTER);
+    bool injected = inject_when_ready(injector, contacts);
+    DWORD reason = GetLastError();
+    presence_end_own_input(OWN_INPUT_OF_POINTER);
+    SetLastError(reason);
+    return injected;
+}
+
 bool injector_send(const struct injector *injector, const struct gesture_frame *frame, struct error *error)
 {
+    if (!presence_check(error))
+        return false;
     if (inject(injector, frame, POINTER_FLAG_NONE))
         return true;
     return wide_fail(error, ERR_INJECTION_UNSUPPORTED, GetLastError(), "Windows refused the pointer input");

@@ -3,11 +3,9 @@
 #include "common/base/memory.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
+#include "service/desktop/presence.h"
 
 #include <stdlib.h>
-
-/* Marks our events for anyone who must tell them from a person's: "WAUI". */
-#define INPUT_SIGNATURE 0x57415549
 
 static const struct {
     DWORD down, up;
@@ -31,10 +29,15 @@ static bool make_release(INPUT *event)
     return event->mi.dwFlags != 0;
 }
 
-bool input_send(INPUT *events, size_t count, struct error *error)
+static bool is_release(const INPUT *event)
 {
-    for (size_t i = 0; i < count; i++)
-        *(events[i].type == INPUT_KEYBOARD ? &events[i].ki.dwExtraInfo : &events[i].mi.dwExtraInfo) = INPUT_SIGNATURE;
+    if (event->type == INPUT_KEYBOARD)
+        return event->ki.dwFlags & KEYEVENTF_KEYUP;
+    return event->mi.dwFlags & (MOUSEEVENTF_LEFTUP | MOUSEEVENTF_RIGHTUP | MOUSEEVENTF_MIDDLEUP);
+}
+
+static bool send_or_undo(INPUT *events, size_t count, struct error *error)
+{
     UINT sent = SendInput((UINT)count, events, sizeof *events);
     if (sent == count)
         return true;
@@ -43,6 +46,24 @@ bool input_send(INPUT *events, size_t count, struct error *error)
         if (make_release(&events[sent]))
             SendInput(1, &events[sent], sizeof *events);
     return false;
+}
+
+bool input_send(INPUT *events, size_t count, struct error *error)
+{
+    bool only_releases = true;
+    for (size_t i = 0; i < count; i++) {
+        *(events[i].type == INPUT_KEYBOARD ? &events[i].ki.dwExtraInfo : &events[i].mi.dwExtraInfo) = PRESENCE_OWN_MARK;
+        only_releases &= is_release(&events[i]);
+    }
+    /* What we hold down would spoil the person's own input, so it is let go whoever is there. */
+    if (only_releases)
+        presence_look();
+    else if (!presence_check(error))
+        return false;
+    presence_begin_own_input(OWN_INPUT_MARKED);
+    bool sent = send_or_undo(events, count, error);
+    presence_end_own_input(OWN_INPUT_MARKED);
+    return sent;
 }
 
 bool input_send_nothing(void)
@@ -89,6 +110,8 @@ bool input_place(struct point to, struct error *error)
     for (int64_t deadline = clock_now() + 100; clock_until(deadline); Sleep(1))
         if (GetCursorPos(&cursor) && cursor.x == to.x && cursor.y == to.y)
             return true;
+    if (!presence_check(error))
+        return false;
     error_set(error, ERR_ACTION_REFUSED, "The cursor went to (%ld, %ld) instead of (%d, %d).", cursor.x, cursor.y, to.x,
               to.y);
     return error_hint(error, "An application confines the cursor, or someone is moving the mouse.");

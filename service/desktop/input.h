@@ -6,7 +6,10 @@
 
 #include <windows.h>
 
-/* Sends events that nothing can come between. If only some go through, what they pressed is released. */
+/*
+ * Sends events that nothing can come between. If only some go through, what they pressed is released. While a person
+ * is active it sends nothing but releases.
+ */
 bool input_send(INPUT *events, size_t count, struct error *error);
 
 /* An event that changes nothing, except that this process sent the last input. */

@@ -115,6 +115,8 @@ size_t keyboard_text_events(const struct keyboard *keyboard, const char **text, 
                 events[count++] = (INPUT){
                     .type = INPUT_KEYBOARD,
                     .ki = {.wScan = units[i / 2], .dwFlags = KEYEVENTF_UNICODE | (i % 2 ? KEYEVENTF_KEYUP : 0)}};
+            if (keyboard->ends_batch_at_unicode)
+                break;
         }
         /* Enter or Tab may move the focus to another window, which the caller checks between batches. */
         if (character == '\r' || character == '\t')

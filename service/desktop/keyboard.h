@@ -13,6 +13,7 @@ enum {
 struct keyboard {
     HKL layout;
     bool caps_lock;
+    bool ends_batch_at_unicode; /* a character that has no plain key is the last of its batch */
 };
 
 struct keyboard keyboard_of(HWND window);

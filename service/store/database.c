@@ -7,13 +7,9 @@
 #include <stdlib.h>
 
 /* NULL past the last one. */
-static char *read_migration(int64_t version)
+static HRSRC find_migration(int64_t version)
 {
-    HRSRC resource = version < 0xFFFF ? FindResourceW(NULL, MAKEINTRESOURCEW(version), L"MIGRATION") : NULL;
-    if (!resource)
-        return NULL;
-    return text_format("BEGIN; %.*s; PRAGMA user_version = %lld; COMMIT", (int)SizeofResource(NULL, resource),
-                       (const char *)LockResource(LoadResource(NULL, resource)), (long long)version);
+    return version > 0 && version < 0xFFFF ? FindResourceW(NULL, MAKEINTRESOURCEW(version), L"MIGRATION") : NULL;
 }
 
 static int execute(struct database *database, const char *sql)
@@ -23,30 +19,29 @@ static int execute(struct database *database, const char *sql)
 
 static bool is_damage(int status)
 {
-    return status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR;
+    return status == SQLITE_CORRUPT || status == SQLITE_NOTADB;
 }
 
+/* All the steps are one transaction, so a failure leaves the format that was there. */
 static int migrate(struct database *database, int64_t version)
 {
-    int status = SQLITE_OK;
-    for (char *script; status == SQLITE_OK && (script = read_migration(++version)) != NULL; free(script))
-        status = execute(database, script);
+    if (!find_migration(version + 1))
+        return SQLITE_OK;
+    struct buffer script = {0};
+    buffer_add(&script, "BEGIN;");
+    for (; find_migration(version + 1); version++) {
+        HRSRC step = find_migration(version + 1);
+        buffer_append(&script, LockResource(LoadResource(NULL, step)), SizeofResource(NULL, step));
+    }
+    buffer_printf(&script, "PRAGMA user_version = %lld; COMMIT", (long long)version);
+    int status = execute(database, script.data);
+    buffer_free(&script);
     return status;
 }
 
-static bool is_known_version(int64_t version)
+static int expect_one(struct database *database, const char *query)
 {
-    char *script = read_migration(version);
-    bool known = version == 0 || script;
-    free(script);
-    return known;
-}
-
-static int verify(struct database *database)
-{
-    static const char sound[] =
-        "SELECT count(*) FROM turn WHERE (SELECT min(quick_check = 'ok') FROM pragma_quick_check)";
-    if (database_integer(database, database_query(database, sound, "")) == 1)
+    if (database_integer(database, database_query(database, query, "")) == 1)
         return SQLITE_OK;
     return database->failure ? database->failure : SQLITE_CORRUPT;
 }
@@ -64,18 +59,25 @@ static int connect_to(struct database *database, const char *path)
     int64_t version = database_integer(database, database_query(database, "PRAGMA user_version", ""));
     if (database->failure)
         return database->failure;
-    if (!is_known_version(version))
+    if (version && !find_migration(version))
         return SQLITE_SCHEMA;
-    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    status = expect_one(database, "SELECT min(quick_check = 'ok') FROM pragma_quick_check");
 
     /*
      * A commit must outlive this process, not the machine: when that goes down, so does every client that could
      * resend. Flushing would stall the one broker thread, and a file torn by a power cut is rebuilt.
      */
-    status = execute(database, "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 256");
+    if (status == SQLITE_OK)
+        status = execute(database, "PRAGMA synchronous = OFF");
     if (status == SQLITE_OK)
         status = migrate(database, version);
-    return status == SQLITE_OK ? verify(database) : status;
+    if (status == SQLITE_OK)
+        status = expect_one(database, "SELECT count(*) FROM turn");
+    if (status != SQLITE_OK)
+        return status;
+    /* Up to here a failure has written nothing, and closing does not fold the log into the file. */
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return execute(database, "PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 256");
 }
 
 void database_set_aside(const char *path)
@@ -118,6 +120,10 @@ void database_open(struct database *database, const char *path)
     if (status == SQLITE_SCHEMA) {
         error_set(&refusal, ERR_COORDINATION_UNAVAILABLE, "%s was written by a newer winapp-ui.", path);
         error_hint(&refusal, "Upgrade winapp-ui, or run 'winapp-ui broker stop' and move that file away.");
+    } else if (status == SQLITE_ERROR) {
+        error_set(&refusal, ERR_COORDINATION_UNAVAILABLE, "%s cannot be brought to this version's format: %s.", path,
+                  sqlite3_errmsg(database->handle));
+        error_hint(&refusal, "It was not changed. Run 'winapp-ui broker stop' and move that file away.");
     } else {
         error_set(&refusal, ERR_COORDINATION_UNAVAILABLE, "Cannot open %s: %s.", path, sqlite3_errstr(status));
         error_hint(&refusal, "Fix that, then run 'winapp-ui broker stop' and try again.");

@@ -10,7 +10,7 @@ void journal_write(struct database *database, const char *event, cJSON *entry)
 {
     static const char sql[] = "INSERT INTO journal VALUES (NULL, :timeMs, :event, :owner, :ownerKind, :verb, :mode, "
                               ":action, :ticket, :turn, :pid, :targetPid, :waitedMs, :durationMs, :queueDepth, "
-                              ":turnAgeMs, :outcome, :error, :cause)";
+                              ":turnAgeMs, :outcome, :error, :cause, :personMs)";
     json_set_text(entry, "event", event);
     json_set_integer(entry, "timeMs", clock_wall());
     sqlite3_stmt *insert = database_query(database, sql, "");
@@ -72,6 +72,7 @@ static const struct grouping {
     {offsetof(struct broker_stats_result, wait_ms), {0, 100, 1000, 5000, 30000, 120000}},
     {offsetof(struct broker_stats_result, queue_depth), {0, 1, 2, 4, 8, 16}},
     {offsetof(struct broker_stats_result, turn_age_ms), {0, 1000, 5000, 30000, 120000, 600000}},
+    {offsetof(struct broker_stats_result, person_ms), {0, 100, 1000, 5000, 30000, 120000}},
 };
 
 static cJSON *empty_groups(const struct grouping *grouping)
@@ -107,7 +108,7 @@ static cJSON *counter_for(cJSON *groups, const struct grouping *grouping, sqlite
 struct broker_stats_result journal_statistics(struct database *database, struct arena *arena)
 {
     static const char sql[] = "SELECT event, verb, mode, iif(verb IS NULL, NULL, ownerKind), action, outcome, error, "
-                              "waitedMs, queueDepth, turnAgeMs FROM journal";
+                              "waitedMs, queueDepth, turnAgeMs, personMs FROM journal";
     struct broker_stats_result statistics = {0};
     cJSON *groups[COUNT_OF(groupings)];
     for (size_t i = 0; i < COUNT_OF(groupings); i++) {

@@ -22,7 +22,7 @@ void store_read_turn(struct database *database, struct stored_turn *turn)
 {
     sqlite3_stmt *row = database_query(database,
                                        "SELECT store_id, boot, running, holder, number, started_ms, deadline_ms, "
-                                       "held_until, paused_until, last_ticket, releasing FROM turn",
+                                       "held_until, paused_until, last_ticket, releasing, disturbed FROM turn",
                                        "");
     while (database_row(database, row)) {
         *turn = (struct stored_turn){
@@ -31,7 +31,7 @@ void store_read_turn(struct database *database, struct stored_turn *turn)
             .holder = sqlite3_column_int64(row, 3),
             .record = {sqlite3_column_int64(row, 4), sqlite3_column_int64(row, 5), sqlite3_column_int64(row, 6),
                        sqlite3_column_int64(row, 7), sqlite3_column_int64(row, 8), sqlite3_column_int64(row, 9),
-                       sqlite3_column_int(row, 10)},
+                       sqlite3_column_int(row, 10), sqlite3_column_int(row, 11)},
         };
         snprintf(turn->store_id, sizeof turn->store_id, "%s", (const char *)sqlite3_column_text(row, 0));
     }
@@ -40,12 +40,13 @@ void store_read_turn(struct database *database, struct stored_turn *turn)
 void store_write_turn(struct database *database, const struct stored_turn *turn)
 {
     static const char sql[] = "UPDATE turn SET boot = ?, running = ?, holder = ?, number = ?, started_ms = ?, "
-                              "deadline_ms = ?, held_until = ?, paused_until = ?, last_ticket = ?, releasing = ?";
+                              "deadline_ms = ?, held_until = ?, paused_until = ?, last_ticket = ?, releasing = ?, "
+ "disturbed = ?";
     const struct turn_record *record = &turn->record;
     database_change(database,
-                    database_query(database, sql, "iiiiiiiiii", turn->boot, (int64_t)turn->running, turn->holder,
+                    database_query(database, sql, "iiiiiiiiiii", turn->boot, (int64_t)turn->running, turn->holder,
                                    record->number, record->started, record->deadline, record->held_until,
-                                   record->paused_until, record->last_ticket, (int64_t)record->releasing));
+                                   record->paused_until, record->last_ticket, (int64_t)record->releasing, (int64_t)record->disturbed));
 }
 
 char *store_read_held_input(struct database *database)
@@ -59,6 +60,17 @@ char *store_read_held_input(struct database *database)
 void store_write_held_input(struct database *database, const char *held)
 {
     database_change(database, database_query(database, "UPDATE turn SET held_input = ?", "t", held));
+}
+
+int64_t store_read_setting(struct database *database, const char *name, int64_t fallback)
+{
+    static const char sql[] = "SELECT coalesce((SELECT value FROM settings WHERE name = ?), ?)";
+    return database_integer(database, database_query(database, sql, "ti", name, fallback));
+}
+
+void store_write_setting(struct database *database, const char *name, int64_t value)
+{
+    database_change(database, database_query(database, "INSERT OR REPLACE INTO settings VALUES (?, ?)", "ti", name, value));
 }
 
 bool store_read_owner(struct database *database, struct stored_owner *owner, struct turn_owner *turn)

@@ -46,6 +46,9 @@ void store_write_turn(struct database *database, const struct stored_turn *turn)
 char *store_read_held_input(struct database *database);
 void store_write_held_input(struct database *database, const char *held);
 
+int64_t store_read_setting(struct database *database, const char *name, int64_t fallback);
+void store_write_setting(struct database *database, const char *name, int64_t value);
+
 /* Looks the owner up by number if it has one, else by key. */
 bool store_read_owner(struct database *database, struct stored_owner *owner, struct turn_owner *turn);
 

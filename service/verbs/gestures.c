@@ -36,13 +36,15 @@ static bool play(struct call *call, const struct injector *injector, const struc
     int64_t began = clock_now();
     for (size_t i = 0; playing && i < gesture.count; i++) {
         const struct gesture_frame *frame = &gesture.frames[i];
-        playing = call_sleep(call, clock_until(began + frame->time));
+        playing = call_rest(call, clock_until(began + frame->time));
         if (playing && frame->phase == GESTURE_DOWN)
             playing = foreground_check(aim->window, &call->error);
         if (playing)
             playing = aim_sent(call, injector_send(injector, frame, &call->error));
         if (!playing && i > 0 && frame[-1].phase != GESTURE_UP)
             injector_cancel(injector, frame - 1);
+        if (!playing && i > 0)
+            call_fail_midway(call, i, gesture.count, "frames");
     }
     gesture_free(&gesture);
     if (playing)

@@ -123,7 +123,7 @@ bool handle_hover(struct call *call, const struct hover_args *args, struct hover
             return false;
         input_settle(aim.window, STEP_SETTLE_MS);
     }
-    if (!call_sleep(call, (unsigned long)args->dwell_time))
+    if (!call_rest(call, (unsigned long)args->dwell_time))
         return false;
     *result = (struct hover_result){aim_name(call, &aim), aim.at.x, aim.at.y, args->dwell_time, aim.window};
     return true;
@@ -145,18 +145,29 @@ static bool resolve_end(struct call *call, const char *text, struct aim *aim)
     return aim_begin(call, element, NULL, aim);
 }
 
+static bool carry_to(struct call *call, HWND window, struct point to)
+{
+    if (!foreground_check(window, &call->error) || !input_move(to, &call->error))
+        return false;
+    return call_sleep(call, DRAG_STEP_MS);
+}
+
 static bool carry(struct call *call, const struct drag_args *args, const struct aim *from, const struct aim *to)
 {
     input_settle(from->window, STEP_SETTLE_MS);
-    if (!call_sleep(call, (unsigned long)args->hold_ms))
-        return false;
-    for (int step = 1; step <= DRAG_STEPS; step++)
-        if (!foreground_check(from->window, &call->error) ||
-            !input_move(points_between(from->at, to->at, step, DRAG_STEPS), &call->error) ||
-            !call_sleep(call, DRAG_STEP_MS))
-            return false;
-    input_settle(from->window, STEP_SETTLE_MS);
-    return call_sleep(call, (unsigned long)args->dwell_ms);
+    bool carrying = call_rest(call, (unsigned long)args->hold_ms);
+    int moves = 0;
+    while (carrying && moves < DRAG_STEPS) {
+        carrying = carry_to(call, from->window, points_between(from->at, to->at, moves + 1, DRAG_STEPS));
+        moves += carrying;
+    }
+    if (carrying) {
+        input_settle(from->window, STEP_SETTLE_MS);
+        carrying = call_rest(call, (unsigned long)args->dwell_ms);
+    }
+    if (carrying)
+        return true;
+    return call_fail_midway(call, (size_t)moves, DRAG_STEPS, "moves, and let go where it began");
 }
 
 static bool drag(struct call *call, const struct drag_args *args, const struct aim *from, const struct aim *to)

@@ -70,7 +70,7 @@ static bool turn_wheel(struct call *call, const struct scroll_args *args, struct
     /* WPF scrolls by one step for each message whatever its distance, and Windows merges the messages that wait. */
     for (int sent = 0; sent < abs(notches); sent++) {
         if (sent && (call_cancelled(call) || !foreground_check(aim.window, &call->error)))
-            return false;
+            return call_fail_midway(call, (size_t)sent, (size_t)abs(notches), "notches");
         if (!aim_sent(call, input_wheel(aim.at, notches > 0, across, &call->error)))
             return false;
         input_settle(aim.window, NOTCH_SETTLE_MS);

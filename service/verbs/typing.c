@@ -7,6 +7,7 @@
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/keyboard.h"
+#include "service/desktop/presence.h"
 #include "service/worker/handler.h"
 
 #include <stdlib.h>
@@ -14,7 +15,9 @@
 enum {
     BATCH_SETTLE_MS = 1000,
     MOST_SETTLES = 8,
-    POSTED_BATCHES_PER_SETTLE = 16
+    MOST_POSTED_BATCHES = 16,
+    POSTED_AHEAD_MS = 30, /* of the application's work, since what has been posted cannot be stopped */
+    UNICODE_GAP_MS = 20
 };
 
 struct typist {
@@ -23,6 +26,7 @@ struct typist {
     HWND window; /* top-level */
     struct keyboard keyboard;
     bool real;
+    int posted_batches; /* how many go out before the application must have caught up */
     size_t actions_sent, characters_sent;
 };
 
@@ -56,7 +60,7 @@ static bool may_go_on(const struct typist *typist)
     if (typist->real)
         return foreground_check(typist->window, &call->error);
     if (IsWindowEnabled(typist->window))
-        return true;
+        return presence_check(&call->error);
     return error_set(&call->error, ERR_FOREGROUND_NOT_TARGET, "The window has closed, or is waiting for a dialog.");
 }
 
@@ -93,27 +97,55 @@ static size_t count_characters(const char *from, const char *to)
     return count;
 }
 
-static bool type_text(struct typist *typist, const char *text)
+static bool type_batch(struct typist *typist, const char **text)
 {
     struct call *call = typist->call;
     INPUT events[KEYBOARD_MAX_EVENTS];
-    for (int batch = 1; *text; batch++) {
-        const char *start = text;
-        HWND receiver = keyboard_focus(typist->window);
-        if (!may_go_on(typist))
+    HWND receiver = keyboard_focus(typist->window);
+    /* Windows 11's Notepad garbles Unicode input that comes faster (rustdesk/rustdesk#15243). */
+    typist->keyboard.ends_batch_at_unicode = window_has_class(receiver, L"RichEditD2DPT");
+    const char *start = *text;
+    size_t count = keyboard_text_events(&typist->keyboard, text, events);
+    if (!may_go_on(typist) || !aim_sent(call, input_send(events, count, &call->error)))
+        return false;
+    typist->characters_sent += count_characters(start, *text);
+    if (!keep_pace(typist, receiver))
+        return false;
+    if (!typist->keyboard.ends_batch_at_unicode || !(events[count - 1].ki.dwFlags & KEYEVENTF_UNICODE))
+        return true;
+    call_note_progress(call);
+    return call_sleep(call, UNICODE_GAP_MS);
+}
+
+static bool post_batches(struct typist *typist, const char **text)
+{
+    struct call *call = typist->call;
+    int64_t began = clock_now();
+    HWND receiver = NULL;
+    for (int batch = 0; batch < typist->posted_batches && **text; batch++) {
+        const char *start = *text;
+        receiver = keyboard_focus(typist->window);
+        if (!may_go_on(typist) || !aim_sent(call, keyboard_post_text(receiver, text, &call->error)))
             return false;
-        bool sent;
-        if (typist->real)
-            sent = input_send(events, keyboard_text_events(&typist->keyboard, &text, events), &call->error);
-        else
-            sent = keyboard_post_text(receiver, &text, &call->error);
-        if (!aim_sent(call, sent))
-            return false;
-        typist->characters_sent += count_characters(start, text);
-        if ((typist->real || !*text || batch % POSTED_BATCHES_PER_SETTLE == 0) && !keep_pace(typist, receiver))
-            return false;
+        typist->characters_sent += count_characters(start, *text);
     }
+    if (!keep_pace(typist, receiver))
+        return false;
+    int64_t fitting = typist->posted_batches * (int64_t)POSTED_AHEAD_MS / max(1, clock_now() - began);
+    typist->posted_batches = (int)max(1, min(fitting, MOST_POSTED_BATCHES));
     return true;
+}
+
+static bool type_text(struct typist *typist, const char *text)
+{
+    bool typed = true;
+    while (typed && *text) {
+        if (typist->real)
+            typed = type_batch(typist, &text);
+        else
+            typed = post_batches(typist, &text);
+    }
+    return typed;
 }
 
 static bool press_chord(const struct typist *typist, const struct key_action *chord)
@@ -147,12 +179,9 @@ static bool type_keys(struct typist *typist, const struct keys *keys)
         const struct key_action *action = &keys->actions[typist->actions_sent];
         if (perform(typist, action))
             continue;
-        struct error cause = call->error;
-        error_set(&call->error, cause.code, "%s Stopped after %zu of %zu key actions and %zu characters.",
-                  cause.message, typist->actions_sent, keys->count, typist->characters_sent);
-        call->failure.actions_sent = some((long long)typist->actions_sent);
         call->failure.characters_sent = some((long long)typist->characters_sent);
-        return error_hint(&call->error, "%s", cause.hint);
+        return call_fail_midway(call, typist->actions_sent, keys->count,
+                                arena_format(&call->arena, "key actions and %zu characters", typist->characters_sent));
     }
     return true;
 }
@@ -202,6 +231,7 @@ static bool send_keys(struct call *call, const struct send_keys_args *args, stru
                          call->target.process.pid);
 
     typist.keyboard = keyboard_of(typist.window);
+    typist.posted_batches = 2;
     if (!keyboard_resolve(&typist.keyboard, keys, &call->error) || !choose_transport(&typist, keys))
         return false;
     if (!prepare_window(&typist, element) || !aim_commit(call))

@@ -5,6 +5,8 @@
 #include "common/win/clock.h"
 #include "common/win/endpoint.h"
 #include "common/win/wide.h"
+#include "service/desktop/fine_timing.h"
+#include "service/desktop/presence.h"
 
 #include <stdlib.h>
 
@@ -65,8 +67,18 @@ static bool fail_cancelled(struct call *call)
     return error_set(&call->error, ERR_CANCELLED, "'%s' was cancelled.", call->verb->name);
 }
 
+/* Until the commit, this sends the command back to wait for the person. */
+static bool check_nobody_there(struct call *call)
+{
+    if (!call->envelope.needs_foreground || call->phase != PHASE_OPEN)
+        return true;
+    return presence_check(&call->error);
+}
+
 bool call_commit(struct call *call)
 {
+    if (!check_nobody_there(call))
+        return false;
     LONG before = InterlockedCompareExchange(&call->phase, PHASE_COMMITTED, PHASE_OPEN);
     /* This is in the pipe before the action begins, so its absence proves that a killed worker did nothing. */
     if (before == PHASE_OPEN)
@@ -110,6 +122,24 @@ bool call_sleep(struct call *call, unsigned long ms)
     return fail_cancelled(call);
 }
 
+bool call_rest(struct call *call, unsigned long ms)
+{
+    int64_t until = clock_now() + ms;
+    do {
+        if (!call_sleep(call, min(clock_until(until), PRESENCE_POLL_MS)) || !presence_check(&call->error))
+            return false;
+    } while (clock_until(until));
+    return true;
+}
+
+bool call_fail_midway(struct call *call, size_t sent, size_t total, const char *parts)
+{
+    struct error cause = call->error;
+    error_set(&call->error, cause.code, "%s Stopped after %zu of %zu %s.", cause.message, sent, total, parts);
+    call->failure.actions_sent = some((long long)sent);
+    return error_hint(&call->error, "%s", cause.hint);
+}
+
 bool call_cancelled(struct call *call)
 {
     /* Before a commit the flag tells, without a system call. */
@@ -150,6 +180,9 @@ bool call_enter_desktop(struct call *call)
     if (woken != WAIT_OBJECT_0 && woken != WAIT_ABANDONED_0)
         return error_set(&call->error, ERR_COORDINATION_UNAVAILABLE, "Another command kept the desktop lock too long.");
     call->desktop_depth++;
+    fine_timing_begin();
+    if (!check_nobody_there(call))
+        return false;
     if (!call->target.process.pid)
         return true;
     return target_check(&call->target, &call->error);
@@ -159,6 +192,7 @@ void call_leave_desktop(struct call *call)
 {
     if (call->desktop_depth > 0) {
         call->desktop_depth--;
+        fine_timing_end();
         ReleaseMutex(desktop_lock());
     }
 }

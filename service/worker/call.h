@@ -21,6 +21,7 @@ struct envelope {
     long long generation; /* of this worker */
     int64_t began;        /* by clock_now(); an earlier worker may have had the command first */
     enum verb_mode needed_mode, granted_mode;
+    bool needs_foreground;
     bool was_hung, in_modal_call;
     bool clipboard_changed; /* the owner is to be told that it is no longer what the owner left there */
     bool wants_text, wants_json;
@@ -102,7 +103,7 @@ HANDLE call_wake_event(struct call *call);
 
 /*
  * Call immediately before the first step that changes the application. One atomic flag decides between this and a
- * cancel: false means `cancelled`, and nothing may be done.
+ * cancel: false means `cancelled` or `user_active`, and nothing may be done.
  */
 bool call_commit(struct call *call);
 
@@ -114,6 +115,12 @@ void call_note_progress(struct call *call);
 
 /* False, as call_cancelled(), if it was cut short. */
 bool call_sleep(struct call *call, unsigned long ms);
+
+/* call_sleep() for a pause within a gesture, which a person cuts short too. */
+bool call_rest(struct call *call, unsigned long ms);
+
+/* Adds to the error how far a gesture or a text got, in `parts` such as "moves". Returns false. */
+bool call_fail_midway(struct call *call, size_t sent, size_t total, const char *parts);
 
 /*
  * The desktop lock, for the moments that touch foreground, focus, input or the screen. Entering also checks that

@@ -110,7 +110,8 @@ static void report_success(struct call *call, cJSON *reply)
 static void mention_opened_window(struct call *call)
 {
     struct error cause = call->error;
-    if (cause.code == ERR_TARGET_NOT_RESPONDING || cause.code == ERR_CANCELLED || call->failure.blocked_by)
+    bool was_cut_short = cause.code == ERR_CANCELLED || cause.code == ERR_USER_ACTIVE;
+    if (cause.code == ERR_TARGET_NOT_RESPONDING || was_cut_short || call->failure.blocked_by)
         return;
     call->failure.opened_window = dialogs_await_opened(call);
     call->error = cause;
@@ -178,6 +179,7 @@ static void open_envelope(struct call *call, const cJSON *request)
                                        .generation = json_integer(request, "generation"),
                                        .began = clock_now() - json_integer(request, "elapsedMs"),
                                        .needed_mode = verb_mode(call->verb, json_get(request, "args")),
+                                       .needs_foreground = json_flag(request, "needsForeground"),
                                        .was_hung = json_flag(request, "wasHung"),
                                        .in_modal_call = json_flag(request, "inModalCall"),
                                        .clipboard_changed = json_flag(request, "clipboardChanged"),

@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "common/win/wide.h"
+#include "service/desktop/presence.h"
 #include "service/elements/uia/uia_patterns.h"
 #include "service/elements/uia/uia_properties.h"
 #include "service/elements/uia/uia_row_selection.h"
@@ -104,10 +105,15 @@ enum delivery uia_act(struct element *element, const struct action_request *requ
     if (request->action == ACTION_SET_LEGACY)
         before = read_legacy_value(element, pattern);
     HRESULT result;
+    bool may_inject = element->toolkit != TOOLKIT_WPF && !text;
+    if (may_inject)
+        presence_begin_own_input(OWN_INPUT_OF_PROVIDER);
     if (is_selected_by_legacy(element, request->action))
         result = uia_select_legacy_row(element, pattern, request->action);
     else
         result = call_pattern(element, pattern, request, text);
+    if (may_inject)
+        presence_end_own_input(OWN_INPUT_OF_PROVIDER);
     if (before && SUCCEEDED(result))
         after = read_legacy_value(element, pattern);
     bool dropped = after && text_equal(after, before) && !text_equal(after, request->text);
