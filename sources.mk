@@ -16,6 +16,7 @@ COMMON_PORTABLE = \
 	common/base/text.c \
 	common/declare/arguments.c \
 	common/declare/lines.c \
+	common/declare/pack.c \
 	common/declare/shape.c \
 	common/declare/verb.c \
 	common/grammar/control_types.c \
@@ -88,6 +89,8 @@ TURNS_PORTABLE = \
 BROKER_PORTABLE =
 
 BROKER_WINDOWS = \
+	service/broker/connection_limits.c \
+	service/broker/kept_views.c \
 	service/broker/person_watch.c \
 	service/broker/settings.c \
 	service/broker/stalling_windows.c \
@@ -114,6 +117,7 @@ BROKER_WINDOWS = \
 	service/broker/request.c \
 	service/broker/request_target.c \
 	service/broker/start.c \
+	service/broker/stuck_calls.c \
 	service/broker/submit.c \
 	service/broker/trace_lines.c \
 	service/broker/turn_limit.c \

@@ -26,7 +26,6 @@ void *arena_new(struct arena *arena, size_t count, size_t size)
 {
     void *memory = memory_new(count ? count : 1, size);
     arena_hold(arena, memory, free);
-    arena->bytes += count * size;
     return memory;
 }
 

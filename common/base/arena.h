@@ -7,7 +7,6 @@
 struct arena {
     struct arena_entry *entries;
     size_t count, capacity;
-    size_t bytes; /* of what it allocated itself */
 };
 
 /* Zeroed, and never NULL. */

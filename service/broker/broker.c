@@ -12,6 +12,15 @@
 #include "service/broker/settings.h"
 #include "service/broker/start.h"
 #include "service/broker/worker_process.h"
+#include "service/desktop/board.h"
+
+static void post_wait_count(const struct broker *broker)
+{
+    LONG waits = 0;
+    for (const struct request *request = broker->requests; request; request = request->next)
+        waits += request->parked;
+    board()->waits = waits;
+}
 
 /* Carries out whatever the last event has made possible. Returns when to do so again, if nothing happens first. */
 static int64_t settle(struct broker *broker)
@@ -33,6 +42,7 @@ static int64_t settle(struct broker *broker)
     wake = clock_earlier(wake, live_views_feed(broker, now));
     requests_sweep(broker);
     owners_sweep(broker);
+    post_wait_count(broker);
     wake = clock_earlier(wake, pool_wake_time(&broker->pool));
     wake = clock_earlier(wake, held_input_wake_time(broker));
     return clock_earlier(wake, turns_wake_time(&broker->turns));

@@ -11,7 +11,7 @@ struct connection {
     struct channel *channel;
     HANDLE pipe;
     DWORD pid;
-    int64_t opened;
+    int64_t last_used; /* when it opened, or its last command ended */
     bool greeted;
     enum admission admission;
     struct request *request;

@@ -6,6 +6,7 @@
 #include "common/win/clock.h"
 #include "service/broker/cancel.h"
 #include "service/broker/client_check.h"
+#include "service/broker/connection_limits.h"
 #include "service/broker/dispatch.h"
 #include "service/broker/owners.h"
 #include "service/broker/submit.h"
@@ -14,7 +15,6 @@
 
 enum {
     HELLO_TIMEOUT_MS = 10000,
-    CONNECTION_LIMIT = 256,
     UNREAD_REPLY_LIMIT = 1024 * 1024
 };
 
@@ -135,34 +135,21 @@ static void ended(void *connection)
     close_connection(connection);
 }
 
-static void turn_away(struct connection *connection)
-{
-    struct error error;
-    error_set(&error, ERR_TOO_MANY_CONNECTIONS, "The broker already has %d connections.", CONNECTION_LIMIT);
-    error_hint(&error, "Wait for some commands to end, or end the clients that are left over.");
-    connection_refuse(connection, NULL, RPC_BUSY, &error);
-    close_connection(connection);
-}
-
 void conversation_open(struct broker *broker, HANDLE pipe)
 {
     static const struct channel_events events = {.received = received, .refused = refused, .ended = ended};
     struct connection *connection = memory_new(1, sizeof *connection);
     *connection =
-        (struct connection){.next = broker->connections, .broker = broker, .pipe = pipe, .opened = clock_now()};
+        (struct connection){.next = broker->connections, .broker = broker, .pipe = pipe, .last_used = clock_now()};
     broker->connections = connection;
     GetNamedPipeClientProcessId(pipe, &connection->pid);
     connection->channel = channel_open(broker->loop, pipe, pipe, (struct frame_reader){.limit = FRAME_REQUEST_LIMIT},
                                        &events, connection);
 
-    /* At the limit, the connection that has been silent longest goes, which may be the newcomer. */
-    int count = 0;
-    struct connection *silent = connection;
-    for (struct connection *other = connection; other; other = other->next, count++)
-        if (!other->greeted)
-            silent = other;
-    if (count > CONNECTION_LIMIT)
-        turn_away(silent);
+    /* A client that finds its connection closed opens another, as it does after a restart of the broker. */
+    struct connection *surplus = connection_limits_surplus(broker, clock_now());
+    for (; surplus; surplus = connection_limits_surplus(broker, clock_now()))
+        close_connection(surplus);
 }
 
 int64_t conversations_tend(struct broker *broker, int64_t now)
@@ -172,10 +159,10 @@ int64_t conversations_tend(struct broker *broker, int64_t now)
         next = connection->next;
         if (connection->greeted || !broker->options.watchdogs)
             continue;
-        if (connection->opened + HELLO_TIMEOUT_MS <= now)
+        if (connection->last_used + HELLO_TIMEOUT_MS <= now)
             close_connection(connection);
         else
-            wake = clock_earlier(wake, connection->opened + HELLO_TIMEOUT_MS);
+            wake = clock_earlier(wake, connection->last_used + HELLO_TIMEOUT_MS);
     }
     return wake;
 }

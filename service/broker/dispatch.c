@@ -10,11 +10,12 @@
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
 #include "service/broker/request_target.h"
+#include "service/broker/stuck_calls.h"
 
 #include <stdlib.h>
 
 enum {
-    READ_ATTEMPTS = 3,
+    BUSY_OWNER_COMMANDS = 4,
     FINALIZE_MS = 8000 /* a cancelled recording has its file to complete */
 };
 
@@ -33,7 +34,12 @@ static enum pool_rank rank_of(const struct request *request)
 {
     if (request->verb->traits & VERB_RELEASES_INPUT)
         return POOL_FOR_RELEASE;
-    return request->command.state == TURN_DETACHED ? POOL_FOR_ANYONE : POOL_FOR_HOLDER;
+    if (request->command.ticket)
+        return POOL_FOR_HOLDER;
+    int at_work = 0;
+    for (const struct request *other = request->broker->requests; other; other = other->next)
+        at_work += other->worker && other->owner == request->owner;
+    return at_work < BUSY_OWNER_COMMANDS ? POOL_FOR_ANYONE : POOL_FOR_BUSY_OWNER;
 }
 
 /* True without a worker means that it must wait for one. */
@@ -67,11 +73,13 @@ static void send_to_worker(struct request *request, int64_t now)
         digest_to_hex(request->owner->stored.key, 8, key);
         json_set_text(params, "owner", key);
     }
+    if (request->attempts)
+        json_set_flag(params, "resumed", true);
     if (request->command.needs_foreground)
         json_set_flag(params, "needsForeground", true);
-    if (stalling_windows_has(&broker->stalling_windows, STALL_HUNG, &request->target))
+    if (stuck_calls_was_hung(request))
         json_set_flag(params, "wasHung", true);
-    if (stalling_windows_has(&broker->stalling_windows, STALL_MODAL_CALL, &request->target))
+    if (stalling_windows_has_modal_call(&broker->stalling_windows, request->target.process.pid))
         json_set_flag(params, "inModalCall", true);
     if (clipboard_marks_begin(request))
         json_set_flag(params, "clipboardChanged", true);
@@ -88,7 +96,7 @@ static void send_to_worker(struct request *request, int64_t now)
 static bool send_if_ready(struct request *request, int64_t now, struct error *error)
 {
     /* One that failed to start is kept until it is buried, so that the pool counts the failure first. */
-    if (request->worker && request->worker->state > POOL_READY && request->worker->greeted)
+    if (request->worker && (request->worker->state > POOL_READY || request->worker->retirement) && request->worker->greeted)
         request_leave_worker(request);
     if (request->deadline <= now) {
         error_set(error, ERR_WORKER_UNAVAILABLE, "No worker was free for '%s' before its deadline.",
@@ -110,46 +118,9 @@ static bool send_if_ready(struct request *request, int64_t now, struct error *er
     return true;
 }
 
-static void fail_unknown(struct request *request, const char *what_happened)
-{
-    struct error error;
-    error_set(&error, ERR_OUTCOME_UNKNOWN, "'%s' had begun when %s. It may have taken effect, and was not repeated.",
-              request->verb->name, what_happened);
-    error_hint(&error, "Look at the application before you try again.");
-    finish_with_error(request, &error);
-}
-
-static void note_hung(struct request *request)
-{
-    request->stuck = true;
-    if (request->target.window)
-        stalling_windows_add(&request->broker->stalling_windows, STALL_HUNG, request->target.process.pid,
-                             request->target.window);
-}
-
-/* It ignored the cancel for the whole grace, so it is stuck in the application. */
-static void give_up_on_worker(struct request *request)
-{
-    struct pool_worker *worker = request->worker;
-    const char *cause = request->cancelled == CANCEL_DEADLINE ? "deadline" : "cancel_ignored";
-    struct error error;
-    request->grace_ends = TURN_NEVER;
-    note_hung(request);
-    if (request_mutates(request) || !worker->mutations) {
-        pool_kill(worker, cause);
-        return;
-    }
-    /* A read fails alone: killing the worker now would turn someone's mutation into an unknown. */
-    pool_condemn(worker, cause);
-    request_explain_cancel(request, &error);
-    finish_with_error(request, &error);
-}
-
 void dispatch_cancel(struct request *request, int64_t now)
 {
-    cJSON *params = cJSON_CreateObject();
-    json_set_integer(params, "id", request->call_id);
-    pool_send(request->worker, rpc_notification("$/cancel", params));
+    stuck_calls_send_cancel(request);
     int64_t grace = CANCEL_GRACE_MS + (request->verb->traits & VERB_RECORDS ? FINALIZE_MS : 0);
     request->grace_ends = request->broker->options.watchdogs ? now + grace : TURN_NEVER;
 }
@@ -166,7 +137,7 @@ static int64_t enforce_deadlines(struct request *request, int64_t now)
         dispatch_cancel(request, now);
     }
     if (request->grace_ends <= now)
-        give_up_on_worker(request);
+        stuck_calls_give_up(request, now);
     return request->state == REQUEST_FINISHED ? TURN_NEVER : request->grace_ends;
 }
 
@@ -201,64 +172,107 @@ static void record_held_input(struct request *request, const cJSON *question)
     dispatch_answer(request, answer);
 }
 
-static void take_reply(struct request *request, cJSON *reply)
+static void hand_out_view(struct request *request, const cJSON *question)
+{
+    const struct kept_view *view =
+        kept_views_find(&request->broker->kept_views, request->owner->stored.key, json_text(question, "key"));
+    cJSON *answer = cJSON_CreateObject();
+    json_set_integer(answer, "id", request->call_id);
+    json_set_integer(answer, "question", json_integer(question, "question"));
+    pool_send_bytes(request->worker, rpc_notification("answer", answer), view ? view->bytes : NULL,
+                    view ? view->size : 0);
+}
+
+static void take_view(struct request *request, const cJSON *params, const struct frame *frame)
+{
+    kept_view_free(request->view);
+    request->view =
+        kept_view_new(request->owner->stored.key, json_text(params, "key"), frame->payload, frame->payload_size);
+    request->view->target_pid = request->target.process.pid;
+}
+
+static bool take_flag(cJSON *reply, const char *name)
+{
+    bool flag = json_flag(reply, name);
+    json_remove(reply, name);
+    return flag;
+}
+
+/* What the reply tells of the window and the worker. Returns why the worker must die before it is passed on, or NULL. */
+static const char *learn_from_reply(struct request *request, cJSON *reply)
 {
     struct broker *broker = request->broker;
+    struct pool_worker *worker = request->worker;
     const cJSON *failure = json_get(reply, "error");
-    enum error_code code = failure ? error_from_name(json_text(failure, "code")) : ERR_NONE;
-    bool stuck = json_flag(reply, "stuck"), retire = json_flag(reply, "retire");
     const cJSON *dialog = failure ? json_get(failure, "blockedBy") : json_get(json_get(reply, "value"), "openedWindow");
-    json_remove(reply, "stuck");
-    json_remove(reply, "retire");
+    bool stuck = take_flag(reply, "stuck"), behind_dialog = take_flag(reply, "retire");
+    if (json_has(reply, "snapshotsExpire"))
+        worker->snapshots_expire = json_integer(reply, "snapshotsExpire");
+    json_remove(reply, "snapshotsExpire");
 
     if (stuck)
-        note_hung(request);
+        stuck_calls_note_hung(request, clock_now());
     else if (!failure && !(request->verb->traits & VERB_CAPTURES))
-        stalling_windows_clear(&broker->stalling_windows, STALL_HUNG, request->target.window);
-    if (retire && dialog)
-        stalling_windows_add(&broker->stalling_windows, STALL_MODAL_CALL, request->target.process.pid,
-                             json_handle(dialog, "hwnd"));
+        stalling_windows_clear_hung(&broker->stalling_windows, request->target.window);
     if (!failure && (request->verb->traits & VERB_RELEASES_INPUT))
         ledger_record_held_input(broker, NULL);
-    if (!failure && (request->verb->traits & VERB_LEAVES_SNAPSHOT))
-        request->worker->snapshots_expire = clock_now() + SNAPSHOT_LIFETIME_MS;
+    if (behind_dialog && dialog)
+        stalling_windows_add_modal_call(&broker->stalling_windows, request->target.process.pid,
+                                        json_handle(dialog, "hwnd"));
 
+    if (stuck && request->committed && request_mutates(request))
+        return "deadline";
+    if (behind_dialog && !worker->snapshots_expire && request_mutates(request))
+        return "modal_call";
+    if (behind_dialog)
+        stuck_calls_retire(broker, worker, "modal_call");
+    return NULL;
+}
+
+/* True if the request goes back to wait, for the desktop or for its application. */
+static bool start_over(struct request *request, enum error_code code)
+{
+    bool escalates = code == ERR_NEEDS_EXCLUSIVE && request->command.mode == MODE_OBSERVE;
     bool gives_way = code == ERR_USER_ACTIVE && !request->committed && request->command.ticket;
-    if (code == ERR_CANCELLED || ((code == ERR_NEEDS_EXCLUSIVE || gives_way) && request->cancelled)) {
+    if (escalates || (gives_way && !request->broker->stopping)) {
+        connection_notify(request->connection, "restarted", cJSON_CreateObject(), NULL, 0);
+        if (escalates)
+            queue_escalate(request);
+        else
+            queue_give_way(request);
+        return true;
+    }
+    /* A splash screen or a launcher has gone, and what follows it may be another process. */
+    if (!target_may_yet_come(request, code))
+        return false;
+    return target_seek_later(request, clock_now());
+}
+
+static void take_reply(struct request *request, cJSON *reply)
+{
+    const cJSON *failure = json_get(reply, "error");
+    enum error_code code = failure ? error_from_name(json_text(failure, "code")) : ERR_NONE;
+    bool would_wait = code == ERR_NEEDS_EXCLUSIVE || (code == ERR_USER_ACTIVE && !request->committed);
+    const char *cause_of_kill = learn_from_reply(request, reply);
+    if (code == ERR_CANCELLED || (would_wait && request->cancelled)) {
         struct error error;
         request_explain_cancel(request, &error);
         json_set(reply, "error", error_to_json(&error));
-    } else if (code == ERR_NEEDS_EXCLUSIVE && request->command.mode == MODE_OBSERVE) {
-        cJSON_Delete(reply);
-        connection_notify(request->connection, "restarted", cJSON_CreateObject(), NULL, 0);
-        queue_escalate(request);
-        return;
-    } else if (gives_way && !broker->stopping) {
-        cJSON_Delete(reply);
-        connection_notify(request->connection, "restarted", cJSON_CreateObject(), NULL, 0);
-        queue_give_way(request);
-        return;
+        code = error.code;
     }
 
-    if ((stuck || retire) && request_mutates(request)) {
+    if (cause_of_kill) {
         /* The turn moves on only once nothing of this command can still act. */
         request->parked_reply = reply;
         request_trace(request, "answered, and waits for its worker to be gone");
         request->worker->mutations--;
         request->call_id = 0;
-        pool_condemn(request->worker, stuck ? "deadline" : "modal_call");
-        return;
+        pool_condemn(request->worker, cause_of_kill);
+    } else if (start_over(request, code)) {
+        cJSON_Delete(reply);
+    } else {
+        finish_request(request, reply);
     }
-    if (stuck || retire)
-        pool_condemn(request->worker, "deadline");
-    /* A splash screen or a launcher has gone, and what follows it may be another process. */
-    if (target_may_yet_come(request, code)) {
-        if (target_seek_later(request, clock_now())) {
-            cJSON_Delete(reply);
-            return;
-        }
-    }
-    finish_request(request, reply);
 }
 
 void dispatch_receive(struct broker *broker, struct pool_worker *worker, const struct frame *frame)
@@ -269,8 +283,10 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
     struct request *request = broker->requests;
     while (request && !(id && request->worker == worker && request->call_id == id))
         request = request->next;
-    if (!request)
+    if (!request) {
+        worker->abandoned -= !method && worker->abandoned;
         return;
+    }
 
     json_remove(params, "id");
     if (!method && json_has(frame->message, "result")) {
@@ -289,43 +305,16 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
             turns_step_aside(&broker->turns, &request->command, clock_now());
     } else if (text_equal(method, "progress")) {
         request->deadline = max(request->deadline, clock_now() + json_integer(params, "timeoutMs"));
+    } else if (text_equal(method, "parked")) {
+        request->parked = true;
+    } else if (text_equal(method, "baseline")) {
+        take_view(request, params, frame);
+    } else if (text_equal(json_text(params, "topic"), "baseline")) {
+        hand_out_view(request, params);
     } else if (text_equal(json_text(params, "topic"), "hold")) {
         record_held_input(request, params);
     } else {
         connection_notify(request->connection, method, json_take(frame->message, "params"), frame->payload,
                           frame->payload_size);
     }
-}
-
-static void settle_orphan(struct request *request, const char *cause)
-{
-    struct error error;
-    request_trace(request, "lost its worker");
-    bool repeatable = !(request->verb->traits & VERB_NEVER_REPEATED) && request->attempts < READ_ATTEMPTS;
-    if (request->parked_reply) {
-        finish_request(request, request->parked_reply);
-    } else if (request->state == REQUEST_STARTED) {
-        request_leave_worker(request);
-    } else if (request->committed && request_mutates(request)) {
-        fail_unknown(request, request->cancelled ? "the application stopped responding" : "its worker died");
-    } else if (request->cancelled) {
-        request_explain_cancel(request, &error);
-        finish_with_error(request, &error);
-    } else if (repeatable) {
-        request_leave_worker(request);
-        request->state = REQUEST_STARTED;
-        connection_notify(request->connection, "restarted", cJSON_CreateObject(), NULL, 0);
-    } else {
-        error_set(&error, ERR_WORKER_UNAVAILABLE, "The worker for '%s' ended (%s).", request->verb->name,
-                  cause ? cause : "exited");
-        error_hint(&error, "The application was not changed. Try again.");
-        finish_with_error(request, &error);
-    }
-}
-
-void dispatch_worker_gone(struct broker *broker, struct pool_worker *worker)
-{
-    for (struct request *request = broker->requests; request; request = request->next)
-        if (request->worker == worker)
-            settle_orphan(request, worker->cause);
 }

@@ -25,6 +25,10 @@ void finish_request(struct request *request, cJSON *reply)
         report_to_journal(request, reply, now);
     }
     remember_reply_windows(request, reply);
+    if (request->view && connection && !failure) {
+        kept_views_put(&broker->kept_views, request->view);
+        request->view = NULL;
+    }
     clipboard_marks_end(request, !failure);
     if (request->recorded)
         json_set_integer(reply, "mark", broker->ledger.mark);
@@ -40,8 +44,10 @@ void finish_request(struct request *request, cJSON *reply)
     request_trace(request, "finished: %s", failure ? error_name(code) : "ok");
     request->state = REQUEST_FINISHED;
     request->connection = NULL;
-    if (connection)
+    if (connection) {
         connection->request = NULL;
+        connection->last_used = now;
+    }
     connection_reply(connection, request->id, reply);
     request_leave_worker(request);
     held_input_abandon(request, now);

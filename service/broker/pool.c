@@ -21,12 +21,23 @@ static bool is_spare(const struct pool_worker *worker)
     return worker->state <= POOL_READY && !worker->target.pid && !worker->dedicated;
 }
 
-void pool_send(struct pool_worker *worker, cJSON *message)
+void pool_send_bytes(struct pool_worker *worker, cJSON *message, const void *bytes, size_t size)
 {
     if (worker->connected)
-        worker->pool->host->send(worker, message);
+        worker->pool->host->send(worker, message, bytes, size);
     else
         cJSON_Delete(message);
+}
+
+void pool_send(struct pool_worker *worker, cJSON *message)
+{
+    pool_send_bytes(worker, message, NULL, 0);
+}
+
+void pool_retire(struct pool_worker *worker, const char *cause)
+{
+    if (!worker->retirement)
+        worker->retirement = cause;
 }
 
 void pool_kill(struct pool_worker *worker, const char *cause)
@@ -52,6 +63,11 @@ void pool_condemn(struct pool_worker *worker, const char *cause)
 /* The end of its input is a worker's cue to exit. */
 static void dismiss(struct pool_worker *worker, int64_t now)
 {
+    /* A thread that is stuck in the application would not let it exit. */
+    if (worker->retirement || worker->abandoned) {
+        pool_kill(worker, worker->retirement ? worker->retirement : "cancel_ignored");
+        return;
+    }
     worker->state = POOL_LEAVING;
     worker->deadline = now + CANCEL_GRACE_MS;
     trace("worker %lld: dismissed", (long long)worker->generation);
@@ -107,6 +123,7 @@ static struct pool_worker *start_worker(struct pool *pool, int64_t now)
 
 struct census {
     int alive, in_use;
+    int dispensable; /* idle, and without a snapshot */
     struct pool_worker *spare, *least_missed;
 };
 
@@ -121,6 +138,7 @@ static struct census take_census(const struct pool *pool)
                 census.spare = worker;
         } else if (worker->state == POOL_READY && !worker->requests) {
             const struct pool_worker *best = census.least_missed;
+            census.dispensable += !worker->snapshots_expire;
             if (!best || worker->snapshots_expire < best->snapshots_expire ||
                 (worker->snapshots_expire == best->snapshots_expire && worker->deadline < best->deadline))
                 census.least_missed = worker;
@@ -154,7 +172,7 @@ static bool is_dying_on(const struct pool *pool, struct process_id target)
 static struct pool_worker *worker_of(const struct pool *pool, struct process_id target)
 {
     for (struct pool_worker *worker = pool->workers; worker && target.pid; worker = worker->next)
-        if (process_same(worker->target, target) && worker->state <= POOL_READY)
+        if (process_same(worker->target, target) && worker->state <= POOL_READY && !worker->retirement)
             return worker;
     return NULL;
 }
@@ -172,7 +190,7 @@ bool pool_acquire(struct pool *pool, struct pool_need need, int64_t now, struct 
                   struct error *error)
 {
     static const int slots[] = {
-        [POOL_FOR_ANYONE] = POOL_LIMIT - 1, [POOL_FOR_HOLDER] = POOL_LIMIT, [POOL_FOR_RELEASE] = POOL_LIMIT + 1};
+        [POOL_FOR_BUSY_OWNER] = POOL_BUSY_OWNER_LIMIT, [POOL_FOR_ANYONE] = POOL_LIMIT - 1, [POOL_FOR_HOLDER] = POOL_LIMIT, [POOL_FOR_RELEASE] = POOL_LIMIT + 1};
     *worker = NULL;
     if (is_dying_on(pool, need.target))
         return true;
@@ -250,6 +268,8 @@ static bool is_unwanted(const struct pool_worker *worker, const struct pool_work
 {
     if (worker->requests || worker->state > POOL_READY)
         return false;
+    if (worker->retirement && !worker->snapshots_expire)
+        return true;
     return worker->pool->closing || worker->target_exited || (is_spare(worker) && worker != spare);
 }
 
@@ -280,6 +300,8 @@ void pool_tend(struct pool *pool, int64_t now)
             bury(worker, now);
             continue;
         }
+        if (worker->snapshots_expire <= now)
+            worker->snapshots_expire = 0;
         bool overdue = deadline_of(worker) <= now;
         if (is_unwanted(worker, spare) || (overdue && worker->state == POOL_READY))
             dismiss(worker, now);
@@ -288,6 +310,9 @@ void pool_tend(struct pool *pool, int64_t now)
         link = &worker->next;
     }
     struct census census = take_census(pool);
+    /* The spare is one of the idle. */
+    for (; census.dispensable >= POOL_IDLE_LIMIT; census = take_census(pool))
+        dismiss(census.least_missed, now);
     if (wants_spare(pool, &census) && spare_time(pool) <= now)
         start_worker(pool, now);
 }
@@ -297,6 +322,8 @@ int64_t pool_wake_time(const struct pool *pool)
     struct census census = take_census(pool);
     const struct pool_worker *spare = spare_to_keep(pool);
     int64_t wake = wants_spare(pool, &census) ? spare_time(pool) : TURN_NEVER;
+    if (census.dispensable >= POOL_IDLE_LIMIT)
+        return 0;
     if (pool->room_wanted)
         wake = clock_earlier(wake, pool->next_start);
     for (const struct pool_worker *worker = pool->workers; worker; worker = worker->next)
@@ -312,7 +339,8 @@ struct shown_worker_list pool_describe(struct arena *arena, const struct pool *p
         count++;
     struct shown_worker_list list = {arena_new(arena, count, sizeof *list.items)};
     for (const struct pool_worker *worker = pool->workers; worker; worker = worker->next) {
-        const char *ready = worker->requests ? "busy" : (is_spare(worker) ? "spare" : "idle");
+        const char *idle = worker->retirement ? "retired" : "idle";
+        const char *ready = worker->requests ? "busy" : (is_spare(worker) ? "spare" : idle);
         list.items[list.count++] =
             (struct shown_worker){.pid = worker->process.pid,
                                   .target_pid = worker->target.pid,

@@ -9,7 +9,9 @@
 #include "service/desktop/process.h"
 
 enum {
-    POOL_LIMIT = 16
+    POOL_LIMIT = 96,
+    POOL_BUSY_OWNER_LIMIT = 64, /* an owner that has several commands at work fills it no further */
+    POOL_IDLE_LIMIT = 16        /* not counting those that hold snapshots */
 };
 
 enum pool_state {
@@ -27,6 +29,8 @@ struct pool_worker {
     struct process_id target;
     bool dedicated, greeted;
     int requests, mutations;
+    int abandoned;         /* reads that were given up, and that it has not come back from */
+    const char *retirement; /* why it serves only its snapshots any more; else NULL */
     int64_t deadline; /* of its handshake, its idleness or its exit */
     int64_t snapshots_expire;
     const char *cause; /* of its kill */
@@ -44,7 +48,7 @@ struct pool_host {
     void (*watch_target)(struct pool_worker *worker);
 
     /* Takes `message`. Only for a worker that is connected. */
-    void (*send)(struct pool_worker *worker, cJSON *message);
+    void (*send)(struct pool_worker *worker, cJSON *message, const void *bytes, size_t size);
 
     /* Both accept a worker that has not started yet, or has exited. */
     void (*hang_up)(struct pool_worker *worker);
@@ -69,6 +73,7 @@ struct pool {
 };
 
 enum pool_rank {
+    POOL_FOR_BUSY_OWNER,
     POOL_FOR_ANYONE, /* may not take the last slot */
     POOL_FOR_HOLDER,
     POOL_FOR_RELEASE /* may exceed the limit, since those that fill the pool may be waiting for it */
@@ -89,7 +94,10 @@ void pool_release(struct pool_worker *worker, int64_t now);
 
 /* Takes `message`. */
 void pool_send(struct pool_worker *worker, cJSON *message);
+void pool_send_bytes(struct pool_worker *worker, cJSON *message, const void *bytes, size_t size);
 
+/* Its target gets another worker. This one is killed once it has no request and no snapshot. */
+void pool_retire(struct pool_worker *worker, const char *cause);
 void pool_condemn(struct pool_worker *worker, const char *cause);
 void pool_kill(struct pool_worker *worker, const char *cause);
 

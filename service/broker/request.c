@@ -66,6 +66,14 @@ bool request_mutates(const struct request *request)
     return request->verb->traits & VERB_MUTATES;
 }
 
+bool request_may_act(const struct request *request)
+{
+    bool may_scroll = request->verb->target == TARGET_TABLE || request->options->row;
+    if (request->command.mode == MODE_SHARED && !may_scroll && !(request->verb->traits & VERB_CAPTURES))
+        return request->verb->mode != MODE_OBSERVE;
+    return request->command.mode != MODE_OBSERVE || request_mutates(request);
+}
+
 void request_count_person_time(struct request *request, int64_t now)
 {
     if (request->person_since)
@@ -92,6 +100,9 @@ void request_leave_worker(struct request *request)
     }
     request->worker = NULL;
     request->call_id = request->grace_ends = 0;
+    request->parked = false;
+    kept_view_free(request->view);
+    request->view = NULL;
 }
 
 bool request_explain_stop(struct error *error)

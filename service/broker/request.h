@@ -1,12 +1,13 @@
 /* A command as the broker holds it. Each step of its life has a file: submit, queue, start, dispatch and finish. */
 #pragma once
 
+#include "common/protocol/limits.h"
 #include "common/win/trace.h"
 #include "service/broker/connection.h"
 
 enum {
-    /* A worker that can still speak reports a missed deadline itself, after a second to see if its window hangs. */
-    DEADLINE_SLACK_MS = 1250
+    /* A worker that can still speak reports a missed deadline itself. */
+    DEADLINE_SLACK_MS = HEALTH_PROBE_MS + 250
 };
 
 enum request_state {
@@ -57,7 +58,9 @@ struct request {
 
     struct pool_worker *worker;
     int64_t call_id, deadline, grace_ends;
-    int attempts;
+    int attempts, crashes; /* how often a worker has had it, and has lately crashed with it */
+    bool parked;           /* it is waiting in its worker */
+    struct kept_view *view; /* what it shows, to be kept if its client hears of it */
     bool stuck;          /* the application kept it past its deadline */
     bool committed;      /* the worker has begun to change the application */
     cJSON *parked_reply; /* waits for its worker to be gone */
@@ -88,6 +91,9 @@ void request_keep_place(struct broker *broker, const struct stored_ticket *ticke
 struct request *request_internal(struct broker *broker, const struct verb *verb, cJSON *args);
 
 bool request_mutates(const struct request *request);
+
+/* Whether it may touch an application, so that the turn must not pass while it can still run. */
+bool request_may_act(const struct request *request);
 
 /* Brings `person_ms` up to date. */
 void request_count_person_time(struct request *request, int64_t now);

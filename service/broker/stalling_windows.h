@@ -3,15 +3,16 @@
 
 #include "service/desktop/target.h"
 
-enum stall {
-    STALL_HUNG,      /* the window missed a deadline */
-    STALL_MODAL_CALL /* the window is a dialog that opened inside a provider call, which has not returned */
-};
-
 struct stalling_window;
 
-void stalling_windows_add(struct stalling_window **list, enum stall kind, DWORD pid, HWND window);
+/* The owner with that number waited for the target's window for `patience` milliseconds, in vain. */
+void stalling_windows_add_hung(struct stalling_window **list, const struct target *target, int64_t owner,
+                               int64_t patience);
 
-/* For STALL_HUNG, the target's own window; for STALL_MODAL_CALL, any window of its process. */
-bool stalling_windows_has(struct stalling_window **list, enum stall kind, const struct target *target);
-void stalling_windows_clear(struct stalling_window **list, enum stall kind, HWND window);
+/* Whether this owner has waited in vain, or anyone has for as long as this command would. */
+bool stalling_windows_has_hung(struct stalling_window **list, HWND window, int64_t owner, int64_t patience);
+void stalling_windows_clear_hung(struct stalling_window **list, HWND window);
+
+/* The dialog opened inside a provider call, which has not returned. */
+void stalling_windows_add_modal_call(struct stalling_window **list, DWORD pid, HWND dialog);
+bool stalling_windows_has_modal_call(struct stalling_window **list, DWORD pid);

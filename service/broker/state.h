@@ -1,6 +1,7 @@
 /* What the broker knows. One thread owns all of it. The files that work on it are in docs/architecture.md. */
 #pragma once
 
+#include "service/broker/kept_views.h"
 #include "service/broker/owner_memory.h"
 #include "service/broker/pool.h"
 #include "service/broker/stalling_windows.h"
@@ -35,6 +36,7 @@ struct broker {
     struct pool pool;
     struct stalling_window *stalling_windows;
     struct owner_memories owner_memories;
+    struct kept_view *kept_views;
 
     struct request *input_held_by; /* NULL once it is the broker's job to let go */
     int64_t release_due;

@@ -3,6 +3,8 @@
 #include "common/declare/arguments.h"
 #include "common/protocol/run_request.h"
 #include "common/win/clock.h"
+#include "service/broker/connection_limits.h"
+#include "service/broker/finish.h"
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
 #include "service/broker/start.h"
@@ -59,7 +61,10 @@ bool submit_request(struct connection *connection, const cJSON *id, cJSON *param
     request->options = arguments_decode(verb, request->args, &request->arena);
     bool may_take_foreground = mode == MODE_EXCLUSIVE || (verb->traits & VERB_TAKES_FOREGROUND);
     request->command.needs_foreground = may_take_foreground && !request->options->background;
-    if (mode == MODE_NONE)
+    struct error refusal;
+    if (!connection_limits_admit(request, &refusal))
+        finish_with_error(request, &refusal);
+    else if (mode == MODE_NONE)
         start_request(request, clock_now());
     else
         queue_admit(request);

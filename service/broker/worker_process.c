@@ -6,6 +6,7 @@
 #include "common/win/trace.h"
 #include "service/broker/channel.h"
 #include "service/broker/dispatch.h"
+#include "service/broker/stuck_calls.h"
 #include "service/broker/trace_lines.h"
 #include "service/broker/worker_start.h"
 #include "service/store/journal.h"
@@ -23,9 +24,9 @@ static struct broker *broker_of(const struct pool_worker *worker)
     return CONTAINING_RECORD(worker->pool, struct broker, pool);
 }
 
-static void send_message(struct pool_worker *worker, cJSON *message)
+static void send_message(struct pool_worker *worker, cJSON *message, const void *bytes, size_t size)
 {
-    channel_send(worker->handles->channel, message, NULL, 0);
+    channel_send(worker->handles->channel, message, bytes, size);
 }
 
 static void hang_up(struct pool_worker *worker)
@@ -125,7 +126,9 @@ static void bury(struct pool_worker *worker)
         json_set_text(entry, "cause", worker->cause);
         journal_write(&broker->ledger.database, "worker_killed", entry);
     }
-    dispatch_worker_gone(broker, worker);
+    stuck_calls_worker_gone(broker, worker);
+    if (worker->target_exited)
+        kept_views_forget(&broker->kept_views, worker->target.pid);
     store_remove_worker(&broker->ledger.database, worker->process.pid);
     loop_end_watch(worker->handles->exit_watch);
     loop_end_watch(worker->handles->target_watch);

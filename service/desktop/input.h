@@ -33,6 +33,10 @@ bool input_release(struct point at, enum pointer_button physical, struct error *
 
 enum pointer_button input_physical_button(enum pointer_button logical);
 
+enum {
+    SIGN_OF_LIFE_MS = 500 /* how long a window that may be hung is given to answer */
+};
+
 /* Whether the window's thread takes a message within `limit` milliseconds. */
 bool input_responds(HWND window, int limit);
 

@@ -1,19 +1,17 @@
 #include "service/elements/walk.h"
 
+#include "common/protocol/limits.h"
 #include "common/win/clock.h"
+#include "service/desktop/input.h"
 
 #include <stdlib.h>
-
-enum {
-    HEALTH_PROBE_MS = 1000
-};
 
 const char *walk_cut_name(enum walk_cut cut)
 {
     static const char *const names[] = {
         [WALK_CUT_CYCLE] = "cycle",  [WALK_CUT_VIRTUAL] = "virtualized", [WALK_CUT_UNREADABLE] = "unreadable",
         [WALK_CUT_DEPTH] = "depth",  [WALK_CUT_ELEMENTS] = "elements",   [WALK_CUT_TIME] = "time",
-        [WALK_CUT_OPAQUE] = "opaque"};
+        [WALK_CUT_OPAQUE] = "opaque", [WALK_CUT_HUNG] = "not_responding"};
     return names[cut];
 }
 
@@ -53,12 +51,6 @@ static void adopt_from(struct walk *walk, struct element *parent, size_t first)
     }
 }
 
-/* After a read has run out of time, this tells a window that is only slow to read from one that hangs. */
-static bool is_responding(HWND window)
-{
-    return SendMessageTimeoutW(window, WM_NULL, 0, 0, SMTO_BLOCK, HEALTH_PROBE_MS, NULL) != 0;
-}
-
 static bool read_children(struct walk *walk, struct element *parent, size_t limit, struct error *error)
 {
     if (parent->children_read && (!parent->children_cut || parent->children.count >= limit))
@@ -74,7 +66,8 @@ static bool read_children(struct walk *walk, struct element *parent, size_t limi
         .limit = limit, .until = walk->until, .with_state = walk->with_state, .every_row = parent == walk->whole};
     bool read = parent->provider->ops->children(parent, &request, error);
     adopt_from(walk, parent, known);
-    if (!read && error->code == ERR_TARGET_NOT_RESPONDING && is_responding(parent->window)) {
+    /* This tells a window that is only slow to read from one that hangs. */
+    if (!read && error->code == ERR_TARGET_NOT_RESPONDING && input_responds(parent->window, HEALTH_PROBE_MS)) {
         parent->children_cut = true;
         walk->until = 0;
         return true;

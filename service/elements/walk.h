@@ -15,6 +15,7 @@ enum walk_cut {
     WALK_CUT_CYCLE,
     WALK_CUT_VIRTUAL,
     WALK_CUT_UNREADABLE,
+    WALK_CUT_HUNG, /* another window of the application */
     WALK_CUT_DEPTH,
     WALK_CUT_ELEMENTS,
     WALK_CUT_TIME,

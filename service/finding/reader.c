@@ -3,6 +3,7 @@
 #include "common/base/text.h"
 #include "common/protocol/limits.h"
 #include "common/win/clock.h"
+#include "service/desktop/input.h"
 #include "service/elements/select/sightings.h"
 #include "service/elements/uia/uia.h"
 #include "service/elements/win32/win32.h"
@@ -125,6 +126,18 @@ struct element *reader_root(struct call *call, HWND window)
     return root;
 }
 
+bool reader_hangs_alone(struct call *call, HWND window)
+{
+    if (GetWindowThreadProcessId(window, NULL) == GetWindowThreadProcessId(call->target.window, NULL))
+        return false;
+    if (window_list_has(&call->hung_windows, window))
+        return true;
+    bool hangs = !input_responds(window, SIGN_OF_LIFE_MS) && IsWindow(window);
+    if (hangs)
+        window_list_add(&call->hung_windows, window);
+    return hangs;
+}
+
 void reader_start_over(struct call *call)
 {
     element_list_free(&call->kept);
@@ -145,6 +158,7 @@ void reader_put_down(struct call *call)
     count_fetched(call, &call->reader->win32);
     if (call->reader->uia)
         count_fetched(call, call->reader->uia);
+    window_list_free(&call->hung_windows);
     call->provider = NULL;
     call->reader = NULL;
 }

@@ -42,6 +42,9 @@ struct element *reader_classic_window(struct call *call, HWND window);
 /* The element of a window, read once for each call, which frees it. */
 struct element *reader_root(struct call *call, HWND window);
 
+/* Whether a window beside the target hangs on a thread of its own, and so must be left out. */
+bool reader_hangs_alone(struct call *call, HWND window);
+
 /* Drops everything that the call has read, so that the next lookup sees the application afresh. */
 void reader_start_over(struct call *call);
 

@@ -136,6 +136,11 @@ static bool search_controls(struct call *call, struct element *scope, struct sea
     for (size_t i = 0; searched && i < others.count && !is_enough(call, search); i++) {
         if (!may_search(call, others.items[i]))
             continue;
+        if (reader_hangs_alone(call, others.items[i])) {
+            search->cut = max(search->cut, WALK_CUT_HUNG);
+            search->controls_cut = max(search->controls_cut, WALK_CUT_HUNG);
+            continue;
+        }
         root = in_view(call, reader_root(call, others.items[i]), raw);
         search->selection.query.scope = root;
         /* Menus and tooltips close at any time. */

@@ -103,7 +103,7 @@ static void prune_owners(struct database *database)
 void store_write_owner(struct database *database, struct stored_owner *owner, const struct turn_owner *turn)
 {
     enum {
-        PRUNE_EVERY = 1000
+        PRUNE_EVERY = 100
     };
     static const char sql[] = "INSERT OR REPLACE INTO owners VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?)";
     database_change(database, database_query(database, sql, "idiiiii", owner->number, owner->key, (int64_t)owner->kind,

@@ -7,7 +7,7 @@
 
 enum {
     STORE_KEPT_DISPATCHES = 20000,
-    STORE_KEPT_OWNERS = 20000
+    STORE_KEPT_OWNERS = 2000
 };
 
 enum owner_kind {

@@ -3,6 +3,7 @@
 #include "common/declare/arguments.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
+#include "service/desktop/board.h"
 #include "service/desktop/window_events.h"
 #include "service/elements/describe.h"
 #include "service/elements/uia/uia.h"
@@ -16,6 +17,7 @@
 
 enum {
     SAFETY_POLL_MS = 250,
+    POLL_MS_FOR_EACH_WAIT = 25,
     SHORTEST_GAP_MS = 10,
     TIMER_SLACK_MS = 20
 };
@@ -132,7 +134,9 @@ static void park(struct call *call, int64_t looked, int64_t until)
     if (!call->state)
         call->state = set_alarms(call);
     struct alarms *alarms = call->state;
-    call->parking = (struct parking){min(until, rested), min(until, rested + SAFETY_POLL_MS)};
+    /* Events bring most looks. The rest are shared out, so that many waits cost the machine no more than ten. */
+    int64_t poll = max(SAFETY_POLL_MS, (int64_t)board()->waits * POLL_MS_FOR_EACH_WAIT);
+    call->parking = (struct parking){min(until, rested), min(until, rested + poll)};
     alarms->poll_at = call->parking.until - TIMER_SLACK_MS;
     if (call->scan_ms.present)
         scan_pace_note(&alarms->pace, now, call->scan_ms.value);
@@ -145,6 +149,9 @@ bool handle_wait_for(struct call *call, const struct wait_for_args *args, struct
     if (alarms)
         alarms->pace.saw_event |= looked < alarms->poll_at;
     call->scan_ms = (struct some){0};
+    /* It began with the slugs of UI Automation, and to the win32 provider its element would seem to have gone. */
+    if (args->gone && call->envelope.is_resumed)
+        call->envelope.in_modal_call = false;
     enum verdict verdict = look(call, args, !alarms || looked >= until || scan_pace_is_due(&alarms->pace, looked));
     int64_t now = clock_now();
     /* The last word needs a whole look. */

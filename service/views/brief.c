@@ -44,7 +44,6 @@ static size_t add_line(struct briefing *briefing, struct brief_line line, struct
 {
     struct brief_line_list *lines = &briefing->view->lines;
     lines->items = memory_grow(lines->items, lines->count, &briefing->capacity, sizeof line);
-    briefing->view->arena.bytes += sizeof line;
     lines->items[lines->count] = line;
     element_list_add(&briefing->owners, owner);
     return lines->count++;
@@ -278,7 +277,10 @@ static bool add_window(struct briefing *briefing, HWND window)
 {
     struct brief_line heading = heading_of(&briefing->view->arena, window);
     size_t at = add_line(briefing, heading, NULL);
-    if (window_blocking_dialog(window)) {
+    bool hangs = at > 0 && reader_hangs_alone(briefing->call, window);
+    if (hangs)
+        briefing->view->cut = max(briefing->view->cut, WALK_CUT_HUNG);
+    if (hangs || window_blocking_dialog(window)) {
         keep_earlier_lines(briefing, &heading);
         return true;
     }

@@ -18,7 +18,8 @@
 
 enum {
     TOKEN_SIZE = 13,
-    ID_SIZE = 56
+    ID_SIZE = 56,
+    OWNER_SIZE = 17
 };
 
 struct node {
@@ -31,6 +32,7 @@ struct snapshot {
     struct snapshot *older;
     char id[ID_SIZE];
     int64_t expires;
+    char owner[OWNER_SIZE];
     struct target target;
     struct provider provider; /* lets its elements outlive the thread that read them */
     struct node *nodes;       /* the root first */
@@ -49,26 +51,58 @@ static void free_snapshots(struct snapshot *snapshot)
     }
 }
 
-/* Puts `fresh` first, if given, and keeps at most `limit` that have not expired. */
-static void shelve(struct snapshots *snapshots, struct snapshot *fresh, int limit)
+/* The oldest snapshot of the owner who has most, so that one owner's many do not push out another's few. */
+static struct snapshot **least_missed(struct snapshots *snapshots)
+{
+    struct snapshot **chosen = NULL;
+    int most = 0;
+    for (struct snapshot **link = &snapshots->newest; *link; link = &(*link)->older) {
+        int count = 1;
+        for (const struct snapshot *newer = snapshots->newest; newer != *link; newer = newer->older)
+            count += text_equal(newer->owner, (*link)->owner);
+        if (count >= most)
+            chosen = link;
+        most = max(most, count);
+    }
+    return chosen;
+}
+
+/* Drops those that expire by `time`, and then puts `fresh` first, if it is given. */
+static void shelve(struct snapshots *snapshots, struct snapshot *fresh, int64_t time)
 {
     AcquireSRWLockExclusive(&snapshots->lock);
+    int count = 0;
+    struct snapshot **link = &snapshots->newest;
+    for (; *link && (*link)->expires > time; count++)
+        link = &(*link)->older;
+    struct snapshot *evicted = *link;
+    *link = NULL;
     if (fresh) {
         fresh->older = snapshots->newest;
         snapshots->newest = fresh;
     }
-    struct snapshot **link = &snapshots->newest;
-    while (*link && limit-- > 0 && (*link)->expires > clock_now())
-        link = &(*link)->older;
-    struct snapshot *evicted = *link;
-    *link = NULL;
+    if (fresh && count >= SNAPSHOT_LIMIT) {
+        link = least_missed(snapshots);
+        struct snapshot *surplus = *link;
+        *link = surplus->older;
+        surplus->older = evicted;
+        evicted = surplus;
+    }
     ReleaseSRWLockExclusive(&snapshots->lock);
     free_snapshots(evicted);
 }
 
 void snapshots_clear(struct snapshots *snapshots)
 {
-    shelve(snapshots, NULL, 0);
+    shelve(snapshots, NULL, INT64_MAX);
+}
+
+int64_t snapshots_expiry(struct snapshots *snapshots)
+{
+    AcquireSRWLockShared(&snapshots->lock);
+    int64_t expires = snapshots->newest ? snapshots->newest->expires : 0;
+    ReleaseSRWLockShared(&snapshots->lock);
+    return expires;
 }
 
 const struct snapshot_target *snapshot_describe_target(struct arena *arena, const struct target *target)
@@ -200,13 +234,14 @@ bool snapshot_take(struct call *call, struct snapshot_result *result)
     /* The broker routes `act` by the number in front, which is this worker's generation. */
     int length = snprintf(snapshot->id, ID_SIZE, "%lld-", call->envelope.generation);
     random_hex(snapshot->id + length, 32);
+    snprintf(snapshot->owner, OWNER_SIZE, "%s", call->for_broker ? call->envelope.owner : "");
     snapshot->expires = clock_now() + SNAPSHOT_LIFETIME_MS;
     struct snapshot_tree *tree = describe_tree(&call->arena, snapshot, walk.cut);
     tree->elapsed_ms = clock_now() - began;
     result->snapshot_id = arena_text(&call->arena, snapshot->id);
     result->target = snapshot_describe_target(&call->arena, &snapshot->target);
     result->tree = tree;
-    shelve(call->snapshots, snapshot, SNAPSHOT_LIMIT);
+    shelve(call->snapshots, snapshot, clock_now());
     return true;
 }
 
@@ -287,9 +322,12 @@ enum claim snapshot_claim(struct call *call, const char *id, const char *token, 
 {
     struct snapshots *snapshots = call->snapshots;
     struct node root = {""}, wanted = {""};
-    shelve(snapshots, NULL, SNAPSHOT_LIMIT);
+    shelve(snapshots, NULL, clock_now());
     if (!borrow(call, id, token, &root, &wanted))
         return deny(call, CLAIM_NO_SNAPSHOT);
+    /* UI Automation may not answer behind a dialog, and the snapshot is good again once that has closed. */
+    if (call->for_broker && !dialogs_check_clear(call, call->target.window))
+        return CLAIM_FAILED;
     if (!target_check(&call->target, &call->error) || !is_unchanged(&root, &call->error)) {
         spend(snapshots, id);
         return deny(call, CLAIM_TARGET_STALE);

@@ -31,4 +31,7 @@ enum outcome snapshot_act(struct call *call, struct element *element, const char
 
 const struct snapshot_target *snapshot_describe_target(struct arena *arena, const struct target *target);
 
+/* When the last of them expires, by clock_now(). 0 if there are none. */
+int64_t snapshots_expiry(struct snapshots *snapshots);
+
 void snapshots_clear(struct snapshots *snapshots);

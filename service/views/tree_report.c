@@ -20,21 +20,6 @@ static const struct diff no_baseline = {.status = "whole", .reason = "no_baselin
 static const struct diff too_large = {.status = "whole", .reason = "smaller_than_diff"};
 static const struct diff changed = {.status = "changed"};
 
-static const char *baseline_key(struct call *call, HWND window)
-{
-    return arena_format(&call->arena, "%s/%llx/%p", call->envelope.owner, (unsigned long long)window_generation(window),
-                        (void *)window);
-}
-
-/* The call holds a reference until it ends. */
-static const struct view *last_seen(struct call *call, HWND window)
-{
-    struct view *view = baselines_get(call->baselines, baseline_key(call, window));
-    if (view)
-        arena_hold(&call->arena, view, view_release);
-    return view;
-}
-
 /* A brief view is kept under the window that its dialogs block, so that it outlives them. */
 static HWND window_of_view(const struct call *call, bool brief)
 {
@@ -111,7 +96,7 @@ static const struct tree_report *conclude(struct call *call, HWND window, struct
     tree->truncated = miss_report_cut(call, view->cut);
     /* The path down to an element is not a view of the window, and a cancelled caller saw nothing. */
     if (!view->options.ancestors && !call_cancelled(call))
-        baselines_put(call->baselines, baseline_key(call, window), view);
+        baselines_put(call, window, view);
     return tree;
 }
 
@@ -126,7 +111,7 @@ static struct view *read_view(struct call *call, HWND window, const struct view_
 const struct tree_report *tree_report_read(struct call *call, const struct view_options *options, bool as_diff)
 {
     HWND window = window_of_view(call, options->brief);
-    const struct view *old = as_diff || options->brief ? last_seen(call, window) : NULL;
+    const struct view *old = as_diff || options->brief ? baselines_get(call, window) : NULL;
     struct view *view = read_view(call, window, options, old);
     if (!view)
         return NULL;
@@ -136,14 +121,14 @@ const struct tree_report *tree_report_read(struct call *call, const struct view_
 /* NULL unless it is of the tree. */
 static const struct view *last_tree(struct call *call)
 {
-    const struct view *old = last_seen(call, call->target.window);
+    const struct view *old = baselines_get(call, call->target.window);
     return old && !old->options.brief ? old : NULL;
 }
 
 /* NULL unless it is brief. */
 static const struct view *last_brief(struct call *call)
 {
-    const struct view *old = last_seen(call, window_of_view(call, true));
+    const struct view *old = baselines_get(call, window_of_view(call, true));
     return old && old->options.brief ? old : NULL;
 }
 

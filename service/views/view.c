@@ -37,37 +37,23 @@ bool view_names_element(const struct view_options *options)
            options->filters.root || options->filters.row;
 }
 
-struct view *view_begin(struct call *call, const struct view_options *options)
-{
-    struct view *view = memory_new(1, sizeof *view);
-    *view = (struct view){.references = 1, .options = *options};
-    const char **texts[] = {&view->options.selector,           &view->options.filters.provider,
-                            &view->options.filters.root,       &view->options.filters.type,
-                            &view->options.filters.class_name, &view->options.filters.row,
-                            &view->options.filters.column};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = arena_text(&view->arena, *texts[i]);
-    arena_hold(&call->arena, view, view_release);
-    call->filters = options->filters;
-    return view;
-}
-
-struct view *view_retain(struct view *view)
-{
-    InterlockedIncrement(&view->references);
-    return view;
-}
-
-void view_release(void *object)
+static void free_view(void *object)
 {
     struct view *view = object;
-    if (InterlockedDecrement(&view->references))
-        return;
     free(view->windows.items);
     free(view->elements.items);
     free(view->lines.items);
     arena_free(&view->arena);
     free(view);
+}
+
+struct view *view_begin(struct call *call, const struct view_options *options)
+{
+    struct view *view = memory_new(1, sizeof *view);
+    view->options = *options;
+    arena_hold(&call->arena, view, free_view);
+    call->filters = options->filters;
+    return view;
 }
 
 static bool is_shown(const struct view_options *options, const struct element *element)
@@ -123,7 +109,6 @@ static bool add_window(struct call *call, struct view *view, HWND window, const 
     struct shown_element_list *shown = &view->elements;
     size_t before = shown->count;
     shown->items = memory_resize(shown->items, before + elements->count + 1, sizeof *shown->items);
-    view->arena.bytes += elements->count * sizeof *shown->items;
     for (size_t i = 0; i < elements->count; i++) {
         struct element *element = elements->items[i];
         if (!element_read_state(element, &call->error) && call->error.code != ERR_STALE_ELEMENT)
@@ -218,6 +203,10 @@ static bool read_other_windows(struct call *call, struct view *view, struct wind
     for (size_t i = 0; read && i < others.count; i++) {
         if (window_list_has(seen, others.items[i]))
             continue;
+        if (reader_hangs_alone(call, others.items[i])) {
+            view->cut = max(view->cut, WALK_CUT_HUNG);
+            continue;
+        }
         struct element *root = reader_root(call, others.items[i]);
         if (!root || !read_tree(call, view, root, false, seen))
             read = call->error.code == ERR_STALE_ELEMENT;

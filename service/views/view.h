@@ -13,10 +13,8 @@ struct view_options {
     bool brief, all_windows;
 };
 
-/* It never changes once it has been read, so threads may share it. */
 struct view {
-    volatile LONG references;
-    struct arena arena; /* owns all that follows */
+    struct arena arena; /* owns what the lists point to */
     struct view_options options;
     struct inspected_window_list windows;
     struct shown_element_list elements; /* each with its `window` index and its `depth` */
@@ -30,11 +28,8 @@ bool view_options_equal(const struct view_options *a, const struct view_options 
 
 bool view_names_element(const struct view_options *options);
 
-/* An empty view, whose filters become the call's. The call holds a reference until it ends. */
+/* An empty view, whose filters become the call's. It lasts until the call ends. */
 struct view *view_begin(struct call *call, const struct view_options *options);
 
 /* The tree. NULL on failure. */
 struct view *view_read(struct call *call, const struct view_options *options);
-
-struct view *view_retain(struct view *view);
-void view_release(void *view);

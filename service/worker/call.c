@@ -216,13 +216,15 @@ void call_step_aside(struct call *call)
     call->sink(call, "stepAside", cJSON_CreateObject(), NULL, 0);
 }
 
-void call_take_answer(struct call *call, cJSON *answer)
+void call_take_answer(struct call *call, cJSON *answer, const void *bytes, size_t size)
 {
     AcquireSRWLockExclusive(&call->lock);
     /* An answer that comes too late must not pass for the next question's. */
     if (call->question && json_int(answer, "question") == call->question && !call->arriving_answer) {
         call->arriving_answer = answer;
         answer = NULL;
+        buffer_clear(&call->answer_bytes);
+        buffer_append(&call->answer_bytes, bytes, size);
         SetEvent(call->answer_event);
     }
     ReleaseSRWLockExclusive(&call->lock);
@@ -307,6 +309,7 @@ void call_release(struct call *call)
     window_list_free(&call->earlier_windows);
     free((void *)call->roots.items);
     cJSON_Delete(call->answer);
+    buffer_free(&call->answer_bytes);
     CloseHandle(call->cancel_event);
     if (call->wake_event)
         CloseHandle(call->wake_event);

@@ -6,7 +6,6 @@
 #include "service/desktop/target.h"
 #include "service/elements/element.h"
 
-struct baselines;
 struct call;
 struct comparison;
 struct reader;
@@ -23,6 +22,7 @@ struct envelope {
     enum verb_mode needed_mode, granted_mode;
     bool needs_foreground;
     bool was_hung, in_modal_call;
+    bool is_resumed; /* another worker has had it before */
     bool clipboard_changed; /* the owner is to be told that it is no longer what the owner left there */
     bool wants_text, wants_json;
 };
@@ -68,19 +68,19 @@ struct call {
     const char *target_note;
     bool for_broker;
     struct snapshots *snapshots;
-    struct baselines *baselines;
     const char *name_before;       /* of `element`, in a mutation */
     struct comparison *comparison; /* for --diff */
     call_sink *sink;
     volatile LONG phase;
     int desktop_depth;
-    SRWLOCK lock; /* of the next three, which the control thread also uses */
+    SRWLOCK lock; /* of the next four, which the control thread also uses */
     cJSON *arriving_answer;
+    struct buffer answer_bytes; /* what came after the answer */
     int question;
     HANDLE wake_event;
     HANDLE answer_event;
     cJSON *answer;
-    struct window_list earlier_windows;
+    struct window_list earlier_windows, hung_windows;
     bool watches_windows;
     struct reader *reader; /* lent for as long as the call runs without parking */
     struct provider *provider;
@@ -155,7 +155,7 @@ bool call_hold_input(struct call *call, cJSON *held);
 void call_send_data(struct call *call, cJSON *about, const void *bytes, size_t size);
 
 /* For the code that runs handlers. The call takes `answer`. */
-void call_take_answer(struct call *call, cJSON *answer);
+void call_take_answer(struct call *call, cJSON *answer, const void *bytes, size_t size);
 bool call_cancel(struct call *call); /* true if that came before the commit */
 bool call_committed(const struct call *call);
 void call_leave_desktop_wholly(struct call *call);

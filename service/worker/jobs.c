@@ -55,8 +55,7 @@ struct job *job_new(struct worker *worker, const cJSON *id, enum lane lane, job_
     job->call = (struct call){.cancel_event = CreateEventW(NULL, TRUE, FALSE, NULL),
                               .sink = notify_broker,
                               .for_broker = worker->for_broker,
-                              .snapshots = &worker->snapshots,
-                              .baselines = &worker->baselines};
+                              .snapshots = &worker->snapshots};
     return job;
 }
 
@@ -92,7 +91,6 @@ static void CALLBACK free_worker(PTP_CALLBACK_INSTANCE instance, void *context)
     (void)instance;
     struct worker *worker = context;
     snapshots_clear(&worker->snapshots);
-    baselines_free(&worker->baselines);
     while (worker->idle_readers) {
         struct reader *reader = worker->idle_readers;
         worker->idle_readers = reader->next;
@@ -123,9 +121,13 @@ static struct reader *borrow_reader(struct worker *worker)
     /* Readers and snapshots outlive the threads that made them, and so must their apartment. */
     if (!worker->apartment)
         CoIncrementMTAUsage((CO_MTA_USAGE_COOKIE *)&worker->apartment);
-    struct reader *reader = worker->idle_readers;
+    /* One that a call behind a dialog is still using is passed over. */
+    struct reader **link = &worker->idle_readers;
+    while (*link && (*link)->borrowers)
+        link = &(*link)->next;
+    struct reader *reader = *link;
     if (reader)
-        worker->idle_readers = reader->next;
+        *link = reader->next;
     ReleaseSRWLockExclusive(&worker->lock);
     return reader ? reader : memory_new(1, sizeof *reader);
 }

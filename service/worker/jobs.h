@@ -2,7 +2,6 @@
 #pragma once
 
 #include "common/win/stream.h"
-#include "service/views/baselines.h"
 #include "service/views/snapshot_store.h"
 
 /* Each lane is a thread pool of its own. */
@@ -36,7 +35,6 @@ struct worker {
     bool for_broker, debug_endpoints;
     char generation[17];
     struct snapshots snapshots;
-    struct baselines baselines;
     TP_CALLBACK_ENVIRON lanes[LANE_COUNT];
     PTP_POOL pools[LANE_COUNT];
     void *apartment;

@@ -4,19 +4,16 @@
 #include "service/acting/aim.h"
 #include "service/acting/dialogs.h"
 #include "service/acting/pressing.h"
+#include "service/desktop/input.h"
 #include "service/finding/lookup.h"
 #include "service/views/tree_report.h"
-
-enum {
-    HUNG_PROBE_MS = 500
-};
 
 /* A window that missed a deadline must show a sign of life before anyone waits for it again. */
 static bool check_not_hung(struct call *call)
 {
     if (!call->envelope.was_hung || (call->verb->traits & VERB_ACCEPTS_HUNG))
         return true;
-    if (!SendMessageTimeoutW(call->target.window, WM_NULL, 0, 0, SMTO_BLOCK, HUNG_PROBE_MS, NULL))
+    if (!input_responds(call->target.window, SIGN_OF_LIFE_MS))
         return element_fail_not_responding(&call->error);
     call->envelope.was_hung = false;
     return true;

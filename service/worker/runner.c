@@ -136,14 +136,17 @@ static void report_failure(struct call *call, cJSON *reply)
 static cJSON *run(struct job *job)
 {
     struct call *call = &job->call;
-    bool succeeded = true;
-    if (!call->state) {
+    bool succeeded = true, is_first_look = !call->state;
+    if (is_first_look) {
         trace("running %s on thread %lu", call->verb->name, GetCurrentThreadId());
         succeeded = resolve_call(call);
     }
     if (succeeded)
         succeeded = handler_of(call->verb)->handle(call);
     if (call->parking.until) {
+        /* The broker then knows that it is not this command that kills workers. */
+        if (is_first_look)
+            call->sink(call, "parked", cJSON_CreateObject(), NULL, 0);
         reader_start_over(call);
         reader_put_down(call);
         return NULL;
@@ -156,6 +159,8 @@ static cJSON *run(struct job *job)
         report_failure(call, reply);
     if (call->retire)
         json_set_flag(reply, "retire", true);
+    if (call->retire || (call->verb->traits & VERB_LEAVES_SNAPSHOT) || verb_option_with(call->verb, OPTION_PINS_WORKER))
+        json_set_integer(reply, "snapshotsExpire", snapshots_expiry(call->snapshots));
     reader_put_down(call);
     trace("%s fetched %llu elements", call->verb->name, (unsigned long long)call->fetched);
     return rpc_result(job->id, reply);
@@ -180,6 +185,7 @@ static void open_envelope(struct call *call, const cJSON *request)
                                        .began = clock_now() - json_integer(request, "elapsedMs"),
                                        .needed_mode = verb_mode(call->verb, json_get(request, "args")),
                                        .needs_foreground = json_flag(request, "needsForeground"),
+                                       .is_resumed = json_flag(request, "resumed"),
                                        .was_hung = json_flag(request, "wasHung"),
                                        .in_modal_call = json_flag(request, "inModalCall"),
                                        .clipboard_changed = json_flag(request, "clipboardChanged"),

@@ -32,12 +32,13 @@ static cJSON *cancel(struct worker *worker, const cJSON *params)
     return result;
 }
 
-static void pass_answer(struct worker *worker, cJSON *answer)
+static void pass_answer(struct worker *worker, const struct frame *frame)
 {
+    cJSON *answer = json_take(frame->message, "params");
     AcquireSRWLockExclusive(&worker->lock);
     struct job *job = json_has(answer, "id") ? jobs_find(worker, json_get(answer, "id")) : NULL;
     if (job)
-        call_take_answer(&job->call, answer);
+        call_take_answer(&job->call, answer, frame->payload, frame->payload_size);
     else
         cJSON_Delete(answer);
     ReleaseSRWLockExclusive(&worker->lock);
@@ -66,8 +67,9 @@ static cJSON *start_job(struct worker *worker, const char *method, cJSON *messag
 }
 
 /* Returns the reply that is due at once, if any. */
-static cJSON *take_message(struct worker *worker, cJSON *message, bool *shutting_down)
+static cJSON *take_message(struct worker *worker, const struct frame *frame, bool *shutting_down)
 {
+    cJSON *message = frame->message;
     const cJSON *id = json_get(message, "id");
     const char *method = rpc_method(message);
     cJSON *result = NULL;
@@ -84,7 +86,7 @@ static cJSON *take_message(struct worker *worker, cJSON *message, bool *shutting
         json_set_flag(result, "ok", true);
         *shutting_down = true;
     } else if (text_equal(method, "answer") && worker->for_broker) {
-        pass_answer(worker, json_take(message, "params"));
+        pass_answer(worker, frame);
     } else if (text_equal(method, "trace") && worker->for_broker) {
         if (json_flag(json_get(message, "params"), "on"))
             trace_start(send_trace, worker);
@@ -127,7 +129,7 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
     digest_to_hex(generation, sizeof generation, worker->generation);
     free(debug);
 
-    struct frame_reader reader = {.limit = for_broker ? FRAME_REPLY_LIMIT : FRAME_REQUEST_LIMIT};
+    struct frame_reader reader = {.limit = for_broker ? FRAME_REPLY_LIMIT : FRAME_REQUEST_LIMIT, .payloads = for_broker};
     struct frame frame;
     struct error error;
     bool shutting_down = false;
@@ -137,7 +139,7 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
             break;
         cJSON *reply;
         if (status == FRAME_READY) {
-            reply = take_message(worker, frame.message, &shutting_down);
+            reply = take_message(worker, &frame, &shutting_down);
             cJSON_Delete(frame.message);
         } else if (error.code == ERR_REQUEST_TOO_LARGE) {
             reply = rpc_error(NULL, RPC_INVALID_REQUEST, "request_too_large", NULL);

@@ -77,6 +77,20 @@ int journal_count(const char *member, const char *value)
     return count;
 }
 
+struct snapshot take_snapshot(const struct fixture *fixture)
+{
+    const cJSON *result = assert_success(ui("snapshot", ON(fixture), AS("a")))->json;
+    const cJSON *nodes = json_get(json_get(result, "tree"), "nodes"), *node;
+    struct snapshot snapshot = {json_text(result, "snapshotId")};
+    cJSON_ArrayForEach (node, nodes) {
+        if (text_equal(json_text(node, "controlType"), "Edit"))
+            snapshot.edit = json_text(node, "token");
+        if (text_equal(json_text(node, "name"), "Submit"))
+            snapshot.button = json_text(node, "token");
+    }
+    return snapshot;
+}
+
 HANDLE pipe_connect(void)
 {
     wchar_t name[ENDPOINT_NAME_SIZE];
@@ -114,6 +128,20 @@ cJSON *pipe_hello(HANDLE pipe)
     cJSON *hello = json_get(pipe_reply(pipe), "result");
     assert_non_null(hello);
     return hello;
+}
+
+HANDLE pipe_run(const char *verb, const char *mode, const char *args)
+{
+    static int count;
+    count++;
+    char *line = harness_keep(text_format("{'jsonrpc':'2.0','id':1,'method':'run','params':{'verb':'%s','mode':'%s',"
+                                          "'requestId':'%d','args':%s}}\n", verb, mode, count, args));
+    for (char *quote = strchr(line, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    HANDLE pipe = pipe_connect();
+    pipe_hello(pipe);
+    pipe_write(pipe, line);
+    return pipe;
 }
 
 const char *reply_code(const cJSON *reply)

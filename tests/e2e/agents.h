@@ -32,6 +32,13 @@ cJSON *coordination_of(const struct child *child);
 /* How many entries of the journal have this member. */
 int journal_count(const char *member, const char *value);
 
+struct snapshot {
+    const char *id, *edit, *button;
+};
+
+/* With the tokens of the edit and of Submit. */
+struct snapshot take_snapshot(const struct fixture *fixture);
+
 /* A bare connection to the test's broker, for speaking the protocol by hand. */
 HANDLE pipe_connect(void);
 void pipe_write(HANDLE pipe, const char *text);
@@ -41,6 +48,9 @@ cJSON *pipe_reply(HANDLE pipe);
 
 /* Says hello, and returns the broker's. */
 cJSON *pipe_hello(HANDLE pipe);
+
+/* Opens a connection and sends one command, whose `args` are JSON with ' for ". */
+HANDLE pipe_run(const char *verb, const char *mode, const char *args);
 
 /* The product's error code in a reply, or NULL. */
 const char *reply_code(const cJSON *reply);

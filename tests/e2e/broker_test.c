@@ -95,7 +95,8 @@ TEST(connection_257_is_refused_but_silent_ones_make_way)
 
     for (size_t i = 0; i < COUNT_OF(pipes); i++)
         pipe_hello(pipes[i] = pipe_connect());
-    assert_error(ui("broker", "status", "--json"), "too_many_connections");
+    assert_success(ui("broker", "status"));
+    assert_success(ui("list-windows"));
     for (size_t i = 0; i < COUNT_OF(pipes); i++)
         CloseHandle(pipes[i]);
     WAIT_UNTIL(broker_status());

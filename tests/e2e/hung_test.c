@@ -3,24 +3,6 @@
 
 #define BRIEFLY "--request-timeout", "700"
 
-struct snapshot {
-    const char *id, *edit, *button;
-};
-
-static struct snapshot take_snapshot(const struct fixture *fixture)
-{
-    const cJSON *result = assert_success(ui("snapshot", ON(fixture), AS("a")))->json;
-    const cJSON *nodes = json_get(json_get(result, "tree"), "nodes"), *node;
-    struct snapshot snapshot = {json_text(result, "snapshotId")};
-    cJSON_ArrayForEach (node, nodes) {
-        if (text_equal(json_text(node, "controlType"), "Edit"))
-            snapshot.edit = json_text(node, "token");
-        if (text_equal(json_text(node, "name"), "Submit"))
-            snapshot.button = json_text(node, "token");
-    }
-    return snapshot;
-}
-
 static struct child *set_by_token(struct snapshot snapshot, const char *text)
 {
     return ui("act", snapshot.id, snapshot.edit, "set-value", text, AS("a"));
@@ -49,31 +31,27 @@ TEST(a_snapshot_is_good_for_one_action_of_any_number_that_race)
     assert_events(fixture, "text", 0);
 }
 
-TEST(a_frozen_application_costs_only_its_own_worker)
+TEST(a_frozen_application_costs_only_those_who_wait_for_it)
 {
     struct fixture *frozen = fixture_usual("default"), *healthy = fixture_usual("default");
-    struct snapshot doomed = take_snapshot(frozen), kept = take_snapshot(healthy);
-    DWORD worker = worker_pid(frozen->pid);
+    struct snapshot kept = take_snapshot(healthy);
     fixture_command(frozen, "freeze");
     struct child *stuck = ui_start("get-value", "--type", "Edit", ON(frozen), "--request-timeout", "3000", AS("b"));
     await_running("get-value");
     assert_success(ui("list-windows"));
     assert_string_equal(json_text(assert_success(set_by_token(kept, "fine"))->json, "outcome"), "verified");
     assert_error(stuck, "target_not_responding");
-    WAIT_UNTIL(!harness_process_alive(worker));
     assert_true(child_running(frozen->child));
 
-    /* With a minute allowed, only the memory of the hang can make this fail. It renews no grace. */
+    /* With an hour allowed, only the memory of the hang can make this fail. It renews no grace. */
     yield_turn("a");
     assert_error(ui("invoke", "Submit", ON(frozen), "--request-timeout", "3600000", AS("b")), "target_not_responding");
     assert_true(cJSON_IsNull(json_get(broker_status(), "holder")));
 
     fixture_command(frozen, "unfreeze");
-    assert_error(set_by_token(doomed, "old"), "stale_snapshot");
     assert_success(set_by_token(take_snapshot(frozen), "new"));
     assert_string_equal(fixture_state(frozen, "input"), "new");
     assert_events(frozen, "invoked", 0);
-    assert_int_equal(journal_count("cause", "deadline"), 1);
 }
 
 TEST(an_action_that_freezes_its_application_is_unknown_and_the_turn_moves_on)
@@ -181,7 +159,7 @@ TEST(an_invoke_that_opens_a_modal_dialog_is_delivered_and_names_it)
     assert_events(fixture, "dialog-opened", 1);
 }
 
-TEST(the_pool_is_capped_and_still_serves_every_application)
+TEST(idle_workers_are_capped_and_the_pool_still_serves_every_application)
 {
     for (int i = 0; i < 18; i++)
         assert_success(ui("get-value", "--type", "Edit", "-w", fixture_usual("default")->handle_text));
@@ -192,7 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         E2E_TEST(a_snapshot_is_good_for_one_action_of_any_number_that_race),
-        E2E_TEST(a_frozen_application_costs_only_its_own_worker),
+        E2E_TEST(a_frozen_application_costs_only_those_who_wait_for_it),
         E2E_TEST(an_action_that_freezes_its_application_is_unknown_and_the_turn_moves_on),
         E2E_TEST(an_unknown_outcome_from_a_responsive_application_keeps_the_turn),
         E2E_TEST(a_cancel_says_cancelled_only_if_nothing_was_done),
@@ -200,7 +178,7 @@ int main(void)
         E2E_TEST(when_no_worker_can_start_the_budget_runs_out_and_the_broker_carries_on),
         E2E_TEST(a_killed_broker_takes_its_blocked_worker_with_it),
         E2E_TEST(an_invoke_that_opens_a_modal_dialog_is_delivered_and_names_it),
-        E2E_TEST(the_pool_is_capped_and_still_serves_every_application),
+        E2E_TEST(idle_workers_are_capped_and_the_pool_still_serves_every_application),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

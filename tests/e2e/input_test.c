@@ -329,6 +329,14 @@ TEST(close_names_the_dialog_in_the_way_and_force_ends_the_process)
     assert_false(child_running(frozen->child));
 }
 
+TEST(unicode_text_is_paced_for_the_editor_that_needs_it)
+{
+    struct fixture *fixture = fixture_classic("--scene", "hasty");
+    assert_success(ui("send-keys", "a中文字b日本語", "--verbatim", VIA_INPUT, ON(fixture), AS("a")));
+    assert_events(fixture, "garbled", 0);
+    assert_events(fixture, "char", 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +361,7 @@ int main(void)
         E2E_TEST(launch_passes_arguments_and_close_waits_until_the_window_is_gone),
         E2E_TEST(a_suspended_client_launches_nothing_and_gives_up_the_turn),
         E2E_TEST(close_names_the_dialog_in_the_way_and_force_ends_the_process),
+        E2E_TEST(unicode_text_is_paced_for_the_editor_that_needs_it),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

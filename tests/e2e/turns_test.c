@@ -130,14 +130,8 @@ TEST(the_65th_waiter_is_refused)
 {
     HANDLE pipes[64];
     hold_turn("a");
-    for (size_t i = 0; i < COUNT_OF(pipes); i++) {
-        pipe_hello(pipes[i] = pipe_connect());
-        pipe_write(
-            pipes[i],
-            harness_format("{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"run\",\"params\":{\"verb\":\"hold\",\"mode\":"
-                           "\"TurnShared\",\"requestId\":\"%zu\",\"args\":{\"for\":1,\"owner\":\"w%zu\"}}}\n",
-                           i, i));
-    }
+    for (size_t i = 0; i < COUNT_OF(pipes); i++)
+        pipes[i] = pipe_run("hold", "TurnShared", harness_format("{'for':1,'owner':'w%zu'}", i));
     await_waiters(64);
     assert_error(ui("hold", "--for", "1", AS("late")), "queue_capacity_exceeded");
     assert_success(ui("list-windows", AS("late")));

@@ -1,6 +1,7 @@
 #include "common/base/memory.h"
 #include "service/desktop/gesture.h"
 #include "service/desktop/pointer.h"
+#include "service/desktop/pointer_trail.h"
 #include "tests/unit/testing.h"
 
 #include <string.h>
@@ -90,6 +91,23 @@ TEST(a_stroke_passes_through_every_point_in_order)
     gesture_free(&gesture);
 }
 
+TEST(only_a_move_to_a_place_that_is_not_ours_shows_a_hand)
+{
+    static const struct {
+        uint64_t expected;
+        struct trail_point trail[3];
+    } cases[] = {
+        {9000, {{{11, 10}, 9000}, {{10, 10}, 8000}, {{10, 10}, 7000}}},
+        {8000, {{{11, 10}, 9000}, {{11, 10}, 8000}, {{10, 10}, 7000}}},             /* then a window opened there */
+        {0, {{{11, 10}, 9000}, {{11, 10}, 8990, true}, {{10, 10}, 7000}}},          /* we moved it */
+        {0, {{{10, 10}, 9000}, {{11, 10}, 8990, true}, {{10, 10}, 8980, true}}},    /* a late echo */
+        {9000, {{{10, 10}, 9000}, {{11, 10}, 1990, true}, {{10, 10}, 1980, true}}}, /* too late for one */
+        {0, {{{960, 540}, 9000}, {{0, 0}, 8000}, {{0, 0}, 0}}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(trail_last_outside_move(cases[i].trail, 3), cases[i].expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -98,6 +116,7 @@ int main(void)
         cmocka_unit_test(every_touch_gesture_keeps_the_injection_rules_and_its_waypoints),
         cmocka_unit_test(a_pinch_closes_on_its_anchor),
         cmocka_unit_test(a_stroke_passes_through_every_point_in_order),
+        cmocka_unit_test(only_a_move_to_a_place_that_is_not_ours_shows_a_hand),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ static int64_t now;
 static int reset(void **state)
 {
     (void)state;
-    turns = (struct turns){0};
+    turns = (struct turns){.limits.quiet_ms = 2000};
     memset(owners, 0, sizeof owners);
     used = 0;
     now = 1000000;
@@ -34,7 +34,7 @@ static int reset(void **state)
 
 static command *send(struct turn_owner *owner, enum verb_mode mode)
 {
-    commands[used] = (command){owner, mode};
+    commands[used] = (command){owner, mode, .needs_foreground = mode == X};
     return turns_admit(&turns, &commands[used], now) ? &commands[used++] : NULL;
 }
 
@@ -61,8 +61,9 @@ static void a_is_in_grace(void)
 static command *fill_queue(void)
 {
     a_is_in_grace();
-    for (int i = 1; i < TURN_MAX_WAITERS; i++)
-        assert_non_null(send(B, X));
+    static struct turn_owner crowd[TURN_MAX_WAITING_OWNERS];
+    for (int i = 1; i < TURN_MAX_WAITING_OWNERS; i++)
+        assert_non_null(send(&crowd[i], X));
     return send(B, X);
 }
 
@@ -479,6 +480,148 @@ SCENARIO(after_a_crash_a_place_is_kept_for_five_seconds)
     assert_runs(c);
 }
 
+SCENARIO(one_owner_cannot_take_anothers_place_in_the_queue)
+{
+    a_is_in_grace();
+    for (int i = 0; i < TURN_MAX_OWN_WAITERS; i++)
+        assert_non_null(send(B, X));
+    assert_null(send(B, X));
+    assert_non_null(send(C, X));
+}
+
+static void person_types(void)
+{
+    turns_note_person(&turns, now, now);
+}
+
+SCENARIO(the_person_holds_back_the_foreground_until_there_is_quiet)
+{
+    person_types();
+    command *a = send(A, X);
+    pass(1500);
+    person_types();
+    assert_int_equal(turns_wake_time(&turns), now + 2000);
+    pass(1999);
+    assert_true(turns_waits_for_person(&turns, a));
+    assert_holder(NULL);
+    pass(1);
+    assert_runs(a);
+}
+
+SCENARIO(work_in_the_background_passes_those_who_wait_for_the_person)
+{
+    person_types();
+    command *a = send(A, X), *after_a = send(A, S), *b = send(B, S);
+    assert_runs(b);
+    assert_waits(after_a);
+    complete(b);
+    pass(TURN_GRACE_MS);
+    assert_runs(a);
+}
+
+SCENARIO(a_holder_keeps_its_turn_while_it_waits_for_the_person)
+{
+    a_is_in_grace();
+    person_types();
+    command *a = send(A, X), *b = send(B, S);
+    assert_true(turns_waits_for_person(&turns, b));
+    pass(2000);
+    assert_runs(a);
+    assert_true(turns_interrupted(&turns, A));
+}
+
+SCENARIO(the_person_interrupts_a_turn_that_has_lapsed_and_one_that_is_running)
+{
+    a_is_in_grace();
+    pass(60000);
+    turns_note_person(&turns, now - 30000, now);
+    assert_true(turns_interrupted(&turns, A));
+    assert_false(turns_interrupted(&turns, B));
+    complete(send(A, X));
+    assert_false(turns_interrupted(&turns, A));
+
+    command *overtaken = send(A, X);
+    person_types();
+    complete(overtaken);
+    assert_true(turns_interrupted(&turns, A));
+}
+
+SCENARIO(a_pause_interrupts_even_an_owner_that_read_during_it)
+{
+    a_is_in_grace();
+    turns_pause(&turns, TURN_NEVER, now);
+    complete(send(A, O));
+    turns_pause(&turns, 0, now);
+    assert_true(turns_interrupted(&turns, A));
+    complete(send(A, O));
+    assert_false(turns_interrupted(&turns, A));
+}
+
+SCENARIO(a_command_that_gives_way_keeps_its_place)
+{
+    command *a = send(A, S), *b = send(B, S);
+    person_types();
+    turns_give_way(&turns, a, now);
+    assert_waits(a);
+    pass(2000);
+    assert_runs(a);
+    assert_waits(b);
+}
+
+SCENARIO(without_a_quiet_time_the_person_does_not_count)
+{
+    a_is_in_grace();
+    turns_set_limits(&turns, (struct turn_limits){0}, now);
+    person_types();
+    assert_runs(send(A, X));
+    assert_false(turns_interrupted(&turns, A));
+}
+
+static void limit_turns(void)
+{
+    turns_set_limits(&turns, (struct turn_limits){.max_turn_ms = 1000}, now);
+}
+
+SCENARIO(a_long_turn_is_spent_only_between_commands_and_when_another_waits)
+{
+    limit_turns();
+    a_is_in_grace();
+    pass(1000);
+    assert_false(turns_is_spent(&turns));
+    command *first = send(A, S), *b = send(B, X), *second = send(A, S);
+    assert_waits(second);
+    assert_false(turns_is_spent(&turns));
+    complete(first);
+    assert_true(turns_is_spent(&turns));
+    turns_release(&turns, now);
+    assert_runs(b);
+    assert_waits(second);
+}
+
+SCENARIO(a_hold_a_batch_and_an_open_menu_each_outlast_the_limit)
+{
+    limit_turns();
+    command *hold = send(A, S);
+    turns_hold(&turns, now + 3000);
+    complete(hold);
+    send(B, X);
+    pass(2999);
+    assert_false(turns_is_spent(&turns));
+    command pin = {A, O, .keeps_turn = true};
+    turns_admit(&turns, &pin, now);
+    pass(1);
+    complete(send(A, X));
+    assert_false(turns_is_spent(&turns));
+    abandon(&pin);
+
+    command *pick = send(A, X);
+    assert_true(turns_is_spent(&turns));
+    turns_spare(&turns, now);
+    assert_runs(pick);
+    complete(pick);
+    assert_true(turns_is_spent(&turns));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -531,6 +674,16 @@ int main(void)
         cmocka_unit_test_setup(a_pause_starts_nothing_but_reads, reset),
         cmocka_unit_test_setup(a_release_waits_for_the_running_command_and_requeues_the_rest, reset),
         cmocka_unit_test_setup(after_a_crash_a_place_is_kept_for_five_seconds, reset),
+        cmocka_unit_test_setup(one_owner_cannot_take_anothers_place_in_the_queue, reset),
+        cmocka_unit_test_setup(the_person_holds_back_the_foreground_until_there_is_quiet, reset),
+        cmocka_unit_test_setup(work_in_the_background_passes_those_who_wait_for_the_person, reset),
+        cmocka_unit_test_setup(a_holder_keeps_its_turn_while_it_waits_for_the_person, reset),
+        cmocka_unit_test_setup(the_person_interrupts_a_turn_that_has_lapsed_and_one_that_is_running, reset),
+        cmocka_unit_test_setup(a_pause_interrupts_even_an_owner_that_read_during_it, reset),
+        cmocka_unit_test_setup(a_command_that_gives_way_keeps_its_place, reset),
+        cmocka_unit_test_setup(without_a_quiet_time_the_person_does_not_count, reset),
+        cmocka_unit_test_setup(a_long_turn_is_spent_only_between_commands_and_when_another_waits, reset),
+        cmocka_unit_test_setup(a_hold_a_batch_and_an_open_menu_each_outlast_the_limit, reset),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

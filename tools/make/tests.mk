@@ -6,7 +6,7 @@
 
 # End-to-end programs run on plain Wine unless they are named here.
 E2E_ON_STAND_INS := menus uia
-E2E_ON_BOTH := doctor elements helper hung
+E2E_ON_BOTH := doctor elements helper hung sharing
 
 test_names = $(patsubst $(1)/%_test.c,%,$(wildcard $(1)/*_test.c))
 UNIT := $(call test_names,tests/unit)

@@ -7,6 +7,7 @@
 #include "service/broker/dispatch.h"
 #include "service/broker/held_input.h"
 #include "service/broker/owners.h"
+#include "service/broker/stuck_calls.h"
 #include "tests/unit/windows/pretend_host.h"
 
 #include <string.h>
@@ -37,7 +38,7 @@ static size_t client_count;
 
 static void on_burial(struct pool_worker *worker)
 {
-    dispatch_worker_gone(&broker, worker);
+    stuck_calls_worker_gone(&broker, worker);
 }
 
 static int open_broker(void **state)
@@ -88,6 +89,7 @@ static struct client *begin(const struct verb *verb, DWORD pid, const char *args
     request->connection = &client->connection;
     request->owner = owner_named(&broker, "agent");
     request->command = (struct turn_command){.owner = &request->owner->turn, .mode = verb->mode};
+    request->command.ticket = verb->mode != MODE_OBSERVE;
     request->key[0] = (uint8_t)client_count;
     request->target.process.pid = pid;
     request->started = now;
@@ -213,7 +215,33 @@ TEST(a_stuck_read_does_not_take_a_mutation_with_it)
     assert_false(worker->handles->killed);
     worker_says(mutation->request, SUCCESS);
     assert_succeeded(mutation);
+    assert_false(worker->handles->killed);
+}
+
+TEST(a_worker_that_overruns_a_long_deadline_is_retired_and_its_waits_move)
+{
+    struct client *read = begin(&inspect_verb, 7, "{}"), *wait = begin(&wait_for_verb, 7, "{\"timeout\":90000}");
+    struct pool_worker *worker = read->request->worker;
+    settle_after(REQUEST_DEADLINE_MS + DEADLINE_SLACK_MS);
+    settle_after(CANCEL_GRACE_MS);
+    assert_failed(read, "target_not_responding", "");
     assert_true(worker->handles->killed);
+    pretend_death(worker);
+    settle();
+    assert_int_equal(wait->request->state, REQUEST_DISPATCHED);
+}
+
+TEST(a_wait_outlives_any_number_of_kills_and_of_crashes_while_it_is_parked)
+{
+    struct client *wait = begin(&wait_for_verb, 7, "{}");
+    for (int round = 0; round < 10; round++) {
+        if (round % 2)
+            pool_kill(wait->request->worker, "deadline");
+        else
+            worker_says(wait->request, "'method':'parked','params':{'id':%d}");
+        lose_worker(wait);
+        assert_int_equal(wait->request->state, REQUEST_DISPATCHED);
+    }
 }
 
 TEST(a_cancel_that_comes_too_late_leaves_the_success)
@@ -245,7 +273,6 @@ TEST(a_snapshot_is_spent_only_in_the_worker_that_took_it)
     struct client *snapshot = begin(&snapshot_verb, 7, "{}");
     const struct pool_worker *worker = snapshot->request->worker;
     worker_says(snapshot->request, SUCCESS);
-    assert_true(worker->snapshots_expire > now);
     assert_int_equal(worker->generation, 1);
     struct client *act = begin(&act_verb, 0, "{\"snapshot\":\"1-abc\"}");
     assert_ptr_equal(act->request->worker, worker);
@@ -280,8 +307,8 @@ TEST(a_lost_drags_button_is_released_before_the_next_mutation)
 TEST(a_waiting_mutation_cannot_take_the_worker_that_the_release_needs)
 {
     for (DWORD pid = 1; pid < POOL_LIMIT; pid++)
-        begin(&wait_for_verb, pid, "{}");
-    struct client *drag = begin(&drag_verb, 100, "{}"), *next = begin(&click_verb, 101, "{}");
+        begin(&scroll_verb, pid, "{}");
+    struct client *drag = begin(&drag_verb, 1000, "{}"), *next = begin(&click_verb, 1001, "{}");
     assert_null(next->request->worker);
     worker_says(drag->request, PRESSING);
     lose_worker(drag);
@@ -304,6 +331,8 @@ int main(void)
         DISPATCH_TEST(a_snapshot_is_spent_only_in_the_worker_that_took_it),
         DISPATCH_TEST(a_lost_drags_button_is_released_before_the_next_mutation),
         DISPATCH_TEST(a_waiting_mutation_cannot_take_the_worker_that_the_release_needs),
+        DISPATCH_TEST(a_worker_that_overruns_a_long_deadline_is_retired_and_its_waits_move),
+        DISPATCH_TEST(a_wait_outlives_any_number_of_kills_and_of_crashes_while_it_is_parked),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

@@ -102,18 +102,41 @@ TEST(a_release_may_exceed_the_limit_until_it_is_done)
     assert_int_equal(count_staying(), POOL_LIMIT);
 }
 
-TEST(room_is_made_by_the_longest_idle_worker_without_a_snapshot)
+TEST(the_longest_idle_worker_without_a_snapshot_goes_first)
 {
-    struct pool_worker *idle[POOL_LIMIT];
-    for (DWORD i = 0; i < POOL_LIMIT; i++) {
+    struct pool_worker *idle[POOL_IDLE_LIMIT + 1];
+    for (DWORD i = 0; i <= POOL_IDLE_LIMIT; i++) {
         idle[i] = acquire_ready(i + 1, POOL_FOR_ANYONE);
         pool_release(idle[i], now + i);
     }
     idle[0]->snapshots_expire = now + SNAPSHOT_LIFETIME_MS;
-    acquire_ready(100, POOL_FOR_ANYONE);
+    tend_after(0);
     assert_int_equal(idle[1]->state, POOL_LEAVING);
     assert_false(idle[1]->handles->killed);
-    assert_int_equal(count_staying(), POOL_LIMIT);
+    assert_int_equal(count_staying(), POOL_IDLE_LIMIT);
+}
+
+TEST(a_busy_owner_leaves_slots_for_the_others)
+{
+    for (DWORD pid = 1; pid <= POOL_BUSY_OWNER_LIMIT; pid++)
+        acquire_ready(pid, POOL_FOR_BUSY_OWNER);
+    assert_null(acquire(1000, POOL_FOR_BUSY_OWNER));
+    assert_non_null(acquire(1000, POOL_FOR_ANYONE));
+}
+
+TEST(a_retired_worker_serves_its_snapshots_and_is_then_killed)
+{
+    struct pool_worker *old = acquire_ready(7, POOL_FOR_HOLDER);
+    old->snapshots_expire = now + SNAPSHOT_LIFETIME_MS;
+    pool_retire(old, "modal_call");
+    pool_release(old, now);
+    tend_after(0);
+    assert_ptr_not_equal(acquire_ready(7, POOL_FOR_ANYONE), old);
+    assert_ptr_equal(pool_acquire_generation(&pool, old->generation), old);
+    old->snapshots_expire = 0;
+    pool_release(old, now);
+    tend_after(0);
+    assert_string_equal(old->cause, "modal_call");
 }
 
 TEST(a_target_waits_until_its_killed_worker_is_gone_and_read_to_the_end)
@@ -222,13 +245,15 @@ int main(void)
         POOL_TEST(the_spare_is_taken_and_replaced_a_little_later),
         POOL_TEST(the_last_slot_is_the_holders),
         POOL_TEST(a_release_may_exceed_the_limit_until_it_is_done),
-        POOL_TEST(room_is_made_by_the_longest_idle_worker_without_a_snapshot),
         POOL_TEST(a_target_waits_until_its_killed_worker_is_gone_and_read_to_the_end),
         POOL_TEST(a_condemned_worker_lives_until_its_mutation_ends),
         POOL_TEST(failed_starts_back_off_and_then_spend_the_budget),
         POOL_TEST(a_silent_or_foreign_worker_is_killed),
         POOL_TEST(an_idle_worker_is_dismissed_and_killed_if_it_lingers),
         POOL_TEST(a_closing_pool_waits_for_busy_workers_and_starts_no_spare),
+        POOL_TEST(the_longest_idle_worker_without_a_snapshot_goes_first),
+        POOL_TEST(a_busy_owner_leaves_slots_for_the_others),
+        POOL_TEST(a_retired_worker_serves_its_snapshots_and_is_then_killed),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

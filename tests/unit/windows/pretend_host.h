@@ -25,8 +25,9 @@ static void pretend_watch_target(struct pool_worker *worker)
     assert_int_not_equal(worker->target.pid, 0);
 }
 
-static void pretend_send(struct pool_worker *worker, cJSON *message)
+static void pretend_send(struct pool_worker *worker, cJSON *message, const void *bytes, size_t size)
 {
+    assert_true(bytes || !size);
     cJSON_AddItemToArray(worker->handles->received, message);
 }
 
