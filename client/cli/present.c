@@ -91,8 +91,9 @@ void present_answer(const struct step *step, enum json_style style, const char *
     bool as_json = text_equal(step->output, "json");
     bool was_live = step->verb && verb_is_live(step->verb, step->args);
     if (!as_json && json_flag(step->coordination, "interrupted"))
-        output_line(OUTPUT_DIAGNOSTICS, COLOUR_YELLOW,
-                    "⚠ Interrupted: a person or another owner used the desktop since this owner's last turn. Look again.");
+        output_line(
+            OUTPUT_DIAGNOSTICS, COLOUR_YELLOW,
+            "⚠ Interrupted: a person or another owner used the desktop since this owner's last turn. Look again.");
     if (!as_json && json_flag(step->args, "verbose") && step->coordination)
         output_line(OUTPUT_DIAGNOSTICS, COLOUR_DIM, "Waited %d ms; %d commands of other owners are waiting.",
                     json_int(step->coordination, "waitedMs"), json_int(step->coordination, "waiting"));

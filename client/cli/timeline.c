@@ -132,7 +132,7 @@ static void draw_frame(struct chart *chart, size_t height)
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\">\n"
                   "<style>text{font:13px sans-serif;fill:#222}.waiting{fill:#e69f00}.running{fill:#0b5cad}"
                   ".grace{fill:#bcd9f2}.reading{fill:#009e73}.failed{fill:#c0392b}"
- ".person{fill:#8e44ad}line{stroke:#ddd}</style>\n"
+                  ".person{fill:#8e44ad}line{stroke:#ddd}</style>\n"
                   "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
                   "<text x=\"16\" y=\"32\" style=\"font-weight:bold\">%s %s</text>\n",
                   WIDTH, height, WIDTH, height, chart->lane_count ? "Turns from" : "No commands up to", began);

@@ -58,7 +58,7 @@
     X(QUEUE_TIMEOUT, "queue_timeout")                                                                                  \
     X(TURN_BUSY, "ui_turn_busy")                                                                                       \
     X(TURN_INTERRUPTED, "turn_interrupted")                                                                            \
-    X(USER_ACTIVE, "user_active") \
+    X(USER_ACTIVE, "user_active")                                                                                      \
     X(COORDINATION_UNAVAILABLE, "desktop_coordination_unavailable")                                                    \
     X(BROKER_NOT_RUNNING, "broker_not_running")                                                                        \
     X(BROKER_INCOMPATIBLE, "broker_incompatible")                                                                      \

@@ -4,7 +4,7 @@
 enum {
     HANDSHAKE_MS = 10000,
     REQUEST_DEADLINE_MS = 20000,
-    STARTER_MS = 10000, /* for `launch` to find a program and start it */
+    STARTER_MS = 10000,     /* for `launch` to find a program and start it */
     HEALTH_PROBE_MS = 1000, /* after a missed deadline, a worker gives the window this long to show that it lives */
     SNAPSHOT_LIFETIME_MS = 5 * 60 * 1000,
     SNAPSHOT_LIMIT = 64,

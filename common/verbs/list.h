@@ -71,7 +71,7 @@
     BROKER(broker_resume)                                                                                              \
     BROKER(broker_release)                                                                                             \
     BROKER(broker_cancel)                                                                                              \
-    BROKER(broker_config) \
+    BROKER(broker_config)                                                                                              \
     BROKER(broker_log)                                                                                                 \
     BROKER(broker_trace)                                                                                               \
     BROKER(broker_stats)                                                                                               \

@@ -30,6 +30,7 @@ static int64_t settle(struct broker *broker)
         person_watch_look(broker, now);
     else
         person_watch_report(broker, now);
+    person_watch_tend(broker, now);
     pool_tend(&broker->pool, now);
     held_input_tend(broker, now);
     int64_t wake = start_and_advance(broker, now);
@@ -111,6 +112,7 @@ enum broker_exit broker_run(const struct broker_options *options, struct error *
     broker.pool = (struct pool){.host = &worker_process_host, .watchdogs = options->watchdogs};
     bool serving = ledger_open(&broker, error);
     if (serving) {
+        board()->listening = false;
         settings_load(&broker);
         serving = listener_open(&broker, error);
     }

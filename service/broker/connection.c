@@ -35,7 +35,8 @@ void connection_refuse(struct connection *connection, const cJSON *id, int code,
 void connection_pin_turn(struct connection *connection, struct owner *owner)
 {
     connection_unpin_turn(connection);
-    connection->pin = (struct turn_command){.owner = &owner_retain(owner)->turn, .mode = MODE_OBSERVE, .keeps_turn = true};
+    connection->pin =
+        (struct turn_command){.owner = &owner_retain(owner)->turn, .mode = MODE_OBSERVE, .keeps_turn = true};
     turns_admit(&connection->broker->turns, &connection->pin, clock_now());
 }
 

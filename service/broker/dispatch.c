@@ -96,7 +96,8 @@ static void send_to_worker(struct request *request, int64_t now)
 static bool send_if_ready(struct request *request, int64_t now, struct error *error)
 {
     /* One that failed to start is kept until it is buried, so that the pool counts the failure first. */
-    if (request->worker && (request->worker->state > POOL_READY || request->worker->retirement) && request->worker->greeted)
+    if (request->worker && (request->worker->state > POOL_READY || request->worker->retirement) &&
+        request->worker->greeted)
         request_leave_worker(request);
     if (request->deadline <= now) {
         error_set(error, ERR_WORKER_UNAVAILABLE, "No worker was free for '%s' before its deadline.",
@@ -198,7 +199,8 @@ static bool take_flag(cJSON *reply, const char *name)
     return flag;
 }
 
-/* What the reply tells of the window and the worker. Returns why the worker must die before it is passed on, or NULL. */
+/* What the reply tells of the window and the worker. Returns why the worker must die before it is passed on, or NULL.
+ */
 static const char *learn_from_reply(struct request *request, cJSON *reply)
 {
     struct broker *broker = request->broker;

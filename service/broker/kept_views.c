@@ -43,7 +43,8 @@ static struct kept_view **link_to(struct kept_view **link, const uint8_t *owner,
     return link;
 }
 
-/* Keeps the newest views of `owner`, or of everyone if that is NULL, that fit in one of `shares` parts of the limits. */
+/* Keeps the newest views of `owner`, or of everyone if that is NULL, that fit in one of `shares` parts of the limits.
+ */
 static void trim(struct kept_view **link, const uint8_t *owner, size_t shares)
 {
     size_t count = 0, bytes = 0;

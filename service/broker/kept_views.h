@@ -27,7 +27,8 @@ void kept_view_free(struct kept_view *view); /* accepts NULL */
 void kept_views_put(struct kept_view **newest, struct kept_view *view);
 
 /* NULL if there is none. */
-const struct kept_view *kept_views_find(struct kept_view **newest, const uint8_t owner[DIGEST_SIZE], const char *window);
+const struct kept_view *kept_views_find(struct kept_view **newest, const uint8_t owner[DIGEST_SIZE],
+                                        const char *window);
 
 /* For a process that has exited. */
 void kept_views_forget(struct kept_view **newest, unsigned long target_pid);

@@ -1,14 +1,8 @@
 #include "service/broker/person_watch.h"
 
-#include "common/win/clock.h"
-#include "service/broker/request.h"
 #include "service/desktop/board.h"
 #include "service/desktop/input_listener.h"
 #include "service/desktop/presence.h"
-
-enum {
-    LONG_TYPING_MS = 50
-};
 
 void person_watch_report(struct broker *broker, int64_t now)
 {
@@ -18,18 +12,6 @@ void person_watch_report(struct broker *broker, int64_t now)
 void person_watch_look(struct broker *broker, int64_t now)
 {
     turns_note_person(&broker->turns, presence_look(), now);
-}
-
-/* When the earliest running command that types has gone on for long enough to be worth a hook. */
-static int64_t long_typing_time(const struct broker *broker)
-{
-    /* A breakpoint in a hook's process would hold up every key of the session. */
-    if (!broker->options.watchdogs)
-        return TURN_NEVER;
-    for (const struct request *request = broker->requests; request; request = request->next)
-        if (request->state == REQUEST_DISPATCHED && verb_option_with(request->verb, OPTION_TYPED))
-            return request->started + LONG_TYPING_MS;
-    return TURN_NEVER;
 }
 
 void person_watch_close(struct broker *broker)
@@ -42,7 +24,8 @@ int64_t person_watch_tend(struct broker *broker, int64_t now)
 {
     bool is_needed = false;
     for (const struct turn_command *command = broker->turns.commands; command; command = command->next)
-        is_needed |= command->needs_foreground && (command->state == TURN_RUNNING || !broker->turns.record.paused_until);
+        is_needed |=
+            command->needs_foreground && (command->state == TURN_RUNNING || !broker->turns.record.paused_until);
     /* It stays for a grace, so that the commands of a burst share one. */
     if (is_needed)
         broker->listen_until = TURN_NEVER;
@@ -54,9 +37,6 @@ int64_t person_watch_tend(struct broker *broker, int64_t now)
         return TURN_NEVER;
     }
     if (!broker->input_listener)
-        broker->input_listener = input_listener_start();
-    int64_t typing = long_typing_time(broker);
-    if (broker->input_listener)
-        input_listener_hear_text(broker->input_listener, typing <= now);
-    return clock_earlier(broker->listen_until, typing > now ? typing : TURN_NEVER);
+        broker->input_listener = input_listener_start(broker->options.watchdogs && !IsDebuggerPresent());
+    return broker->listen_until;
 }

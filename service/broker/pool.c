@@ -189,8 +189,10 @@ static void assign(struct pool_worker *worker, struct process_id target, int64_t
 bool pool_acquire(struct pool *pool, struct pool_need need, int64_t now, struct pool_worker **worker,
                   struct error *error)
 {
-    static const int slots[] = {
-        [POOL_FOR_BUSY_OWNER] = POOL_BUSY_OWNER_LIMIT, [POOL_FOR_ANYONE] = POOL_LIMIT - 1, [POOL_FOR_HOLDER] = POOL_LIMIT, [POOL_FOR_RELEASE] = POOL_LIMIT + 1};
+    static const int slots[] = {[POOL_FOR_BUSY_OWNER] = POOL_BUSY_OWNER_LIMIT,
+                                [POOL_FOR_ANYONE] = POOL_LIMIT - 1,
+                                [POOL_FOR_HOLDER] = POOL_LIMIT,
+                                [POOL_FOR_RELEASE] = POOL_LIMIT + 1};
     *worker = NULL;
     if (is_dying_on(pool, need.target))
         return true;

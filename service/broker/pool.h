@@ -29,9 +29,9 @@ struct pool_worker {
     struct process_id target;
     bool dedicated, greeted;
     int requests, mutations;
-    int abandoned;         /* reads that were given up, and that it has not come back from */
+    int abandoned;          /* reads that were given up, and that it has not come back from */
     const char *retirement; /* why it serves only its snapshots any more; else NULL */
-    int64_t deadline; /* of its handshake, its idleness or its exit */
+    int64_t deadline;       /* of its handshake, its idleness or its exit */
     int64_t snapshots_expire;
     const char *cause; /* of its kill */
 

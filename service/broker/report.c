@@ -92,8 +92,10 @@ cJSON *report_coordination(const struct request *request, enum error_code code, 
         return NULL;
 
     struct arena arena = {0};
-    struct coordination coordination = {
-        .waited_ms = time_waited(request, now), .person_ms = {request->person_ms != 0, request->person_ms}, .waiting = waiting, .interrupted = interrupted};
+    struct coordination coordination = {.waited_ms = time_waited(request, now),
+                                        .person_ms = {request->person_ms != 0, request->person_ms},
+                                        .waiting = waiting,
+                                        .interrupted = interrupted};
     if (request->command.state == TURN_QUEUED)
         coordination.queue_position = some(turns_ahead(turns, &request->command) + 1);
     if (code == ERR_QUEUE_TIMEOUT)

@@ -58,12 +58,12 @@ struct request {
 
     struct pool_worker *worker;
     int64_t call_id, deadline, grace_ends;
-    int attempts, crashes; /* how often a worker has had it, and has lately crashed with it */
-    bool parked;           /* it is waiting in its worker */
+    int attempts, crashes;  /* how often a worker has had it, and has lately crashed with it */
+    bool parked;            /* it is waiting in its worker */
     struct kept_view *view; /* what it shows, to be kept if its client hears of it */
-    bool stuck;          /* the application kept it past its deadline */
-    bool committed;      /* the worker has begun to change the application */
-    cJSON *parked_reply; /* waits for its worker to be gone */
+    bool stuck;             /* the application kept it past its deadline */
+    bool committed;         /* the worker has begun to change the application */
+    cJSON *parked_reply;    /* waits for its worker to be gone */
 
     DWORD clipboard_before; /* the sequence number when it was dispatched */
     bool tells_of_clipboard;

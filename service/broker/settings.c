@@ -44,8 +44,8 @@ bool handle_broker_config(struct local_call *call, const struct broker_config_ar
         return error_set(&call->error, ERR_INVALID_ARGUMENTS, "A value needs the key that it is for.");
     if (args->given.value && !change(call->broker, args->key, args->value, &call->error))
         return false;
-    *result = (struct broker_config_result){.person_quiet_ms = limits->quiet_ms,
-                                            .max_turn_sec = limits->max_turn_ms / 1000};
+    *result =
+        (struct broker_config_result){.person_quiet_ms = limits->quiet_ms, .max_turn_sec = limits->max_turn_ms / 1000};
     return true;
 }
 

@@ -44,7 +44,8 @@ void start_request(struct request *request, int64_t now)
         connection_notify(request->connection, "started", cJSON_CreateObject(), NULL, 0);
 
     if (request->interrupted && request->options->if_uninterrupted) {
-        error_set(&error, ERR_TURN_INTERRUPTED, "A person or another owner used the desktop since this owner's last turn.");
+        error_set(&error, ERR_TURN_INTERRUPTED,
+                  "A person or another owner used the desktop since this owner's last turn.");
         error_hint(&error, "Nothing was done. Look at the window again, then repeat the command.");
         finish_with_error(request, &error);
         return;

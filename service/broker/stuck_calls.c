@@ -6,7 +6,8 @@
 
 enum {
     READ_CRASH_LIMIT = 3,
-    ABANDONED_LIMIT = 64
+    ABANDONED_LIMIT = 64,
+    EARLY_TIMEOUT_MS = 100 /* a provider's own timer may run out this much before ours */
 };
 
 static int64_t owner_number(const struct request *request)
@@ -23,9 +24,7 @@ bool stuck_calls_was_hung(const struct request *request)
 void stuck_calls_note_hung(struct request *request, int64_t now)
 {
     request->stuck = true;
-    /* A worker reports a little before or after the deadline, and one that was cancelled has waited less. */
-    bool was_cut_short = request->cancelled && request->cancelled != CANCEL_DEADLINE;
-    int64_t waited_until = was_cut_short ? min(now, request->deadline) : request->deadline;
+    int64_t waited_until = min(now + EARLY_TIMEOUT_MS, request->deadline);
     stalling_windows_add_hung(&request->broker->stalling_windows, &request->target, owner_number(request),
                               waited_until - request->started);
 }

@@ -5,7 +5,8 @@
 
 /* Ticks are GetTickCount64()'s, which is the clock that input is stamped with. */
 struct board {
-    volatile LONG quiet_ms;        /* 0 while the person is not looked for */
+    volatile LONG quiet_ms; /* 0 while the person is not looked for */
+    volatile LONG listening;
     volatile LONG waits;           /* how many commands are waiting for something to happen in an application */
     volatile LONG64 person_seen;   /* by clock_now() */
     volatile LONG64 judged_tick;   /* the input up to here has been told apart */

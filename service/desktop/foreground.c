@@ -171,7 +171,13 @@ static void raise_window(HWND root)
 static bool activate(HWND root)
 {
     struct error reported_later;
-    if (!presence_check(&reported_later) || !SetForegroundWindow(root))
+    if (!presence_check(&reported_later))
+        return false;
+    /* Wine counts this as input, which a successor of this broker must know for ours. */
+    presence_begin_own_input(OWN_INPUT_MARKED);
+    bool accepted = SetForegroundWindow(root);
+    presence_end_own_input(OWN_INPUT_MARKED);
+    if (!accepted)
         return false;
     return wait_until(foreground_holds, root, ACTIVATION_MS);
 }

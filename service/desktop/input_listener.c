@@ -14,8 +14,8 @@ enum {
 };
 
 struct input_listener {
-    HANDLE thread, wish_changed;
-    volatile bool wants_text, wants_to_stop;
+    HANDLE thread, stop;
+    bool with_hook;
 };
 
 static enum presence_source source_of(ULONG_PTR extra, bool injected)
@@ -58,16 +58,6 @@ static LRESULT CALLBACK hear_key(int code, WPARAM message, LPARAM details)
     return CallNextHookEx(NULL, code, message, details);
 }
 
-static void set_hook(HHOOK *hook, bool wanted)
-{
-    if (wanted && !*hook) {
-        *hook = SetWindowsHookExW(WH_KEYBOARD_LL, hear_key, GetModuleHandleW(NULL), 0);
-    } else if (!wanted && *hook) {
-        UnhookWindowsHookEx(*hook);
-        *hook = NULL;
-    }
-}
-
 /* A NULL window ends it. */
 static void send_raw_input_to(HWND window)
 {
@@ -80,58 +70,52 @@ static void send_raw_input_to(HWND window)
 
 static DWORD WINAPI listen_to_input(void *context)
 {
-    struct input_listener *listener = context;
+    const struct input_listener *listener = context;
     HWND window = CreateWindowExW(0, L"Message", NULL, 0, 0, 0, 0, 0, HWND_MESSAGE, NULL, NULL, NULL);
-    HHOOK hook = NULL;
     MSG message;
     /* The person's own keys wait for a hook's thread. */
     SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_HIGHEST);
     send_raw_input_to(window);
-    while (!listener->wants_to_stop) {
-        set_hook(&hook, listener->wants_text);
-        MsgWaitForMultipleObjectsEx(1, &listener->wish_changed, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE);
-        while (!listener->wants_to_stop && PeekMessageW(&message, NULL, 0, 0, PM_REMOVE)) {
-            if (message.message == WM_INPUT)
-                hear_raw(&message);
-            DispatchMessageW(&message);
-        }
+    HHOOK hook = listener->with_hook ? SetWindowsHookExW(WH_KEYBOARD_LL, hear_key, GetModuleHandleW(NULL), 0) : NULL;
+    while (MsgWaitForMultipleObjectsEx(1, &listener->stop, INFINITE, QS_ALLINPUT, MWMO_INPUTAVAILABLE) ==
+           WAIT_OBJECT_0 + 1) {
+        if (!PeekMessageW(&message, NULL, 0, 0, PM_REMOVE))
+            continue;
+        if (message.message == WM_INPUT)
+            hear_raw(&message);
+        DispatchMessageW(&message);
     }
-    set_hook(&hook, false);
+    if (hook)
+        UnhookWindowsHookEx(hook);
     send_raw_input_to(NULL);
     DestroyWindow(window);
     return 0;
 }
 
-struct input_listener *input_listener_start(void)
+struct input_listener *input_listener_start(bool with_hook)
 {
     struct input_listener *listener = memory_new(1, sizeof *listener);
-    listener->wish_changed = CreateEventW(NULL, FALSE, FALSE, NULL);
-    if (listener->wish_changed)
+    *listener = (struct input_listener){.stop = CreateEventW(NULL, TRUE, FALSE, NULL), .with_hook = with_hook};
+    if (listener->stop)
         listener->thread = CreateThread(NULL, 0, listen_to_input, listener, 0, NULL);
-    if (listener->thread)
+    if (listener->thread) {
+        presence_set_listening(true);
         return listener;
-    if (listener->wish_changed)
-        CloseHandle(listener->wish_changed);
+    }
+    if (listener->stop)
+        CloseHandle(listener->stop);
     free(listener);
     return NULL;
-}
-
-void input_listener_hear_text(struct input_listener *listener, bool wanted)
-{
-    if (listener->wants_text == wanted)
-        return;
-    listener->wants_text = wanted;
-    SetEvent(listener->wish_changed);
 }
 
 void input_listener_stop(struct input_listener *listener)
 {
     if (!listener)
         return;
-    listener->wants_to_stop = true;
-    SetEvent(listener->wish_changed);
+    SetEvent(listener->stop);
     WaitForSingleObject(listener->thread, INFINITE);
+    presence_set_listening(false);
     CloseHandle(listener->thread);
-    CloseHandle(listener->wish_changed);
+    CloseHandle(listener->stop);
     free(listener);
 }

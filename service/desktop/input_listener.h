@@ -5,11 +5,11 @@
 
 struct input_listener;
 
-/* NULL if it cannot start. A process can have one at a time. */
-struct input_listener *input_listener_start(void);
-
-/* Raw input leaves out text that is injected as Unicode. Hearing that too takes a hook, which slows every key. */
-void input_listener_hear_text(struct input_listener *listener, bool wanted);
+/*
+ * NULL if it cannot start. A process can have one at a time. Raw input leaves out text that is injected as Unicode, as
+ * a screen keyboard's is. Hearing that takes a hook, which holds up the session's keys while this process is stopped.
+ */
+struct input_listener *input_listener_start(bool with_hook);
 
 /* Waits for its thread. Accepts NULL. */
 void input_listener_stop(struct input_listener *listener);

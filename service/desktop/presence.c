@@ -2,6 +2,7 @@
 
 #include "common/win/clock.h"
 #include "common/win/token.h"
+#include "common/win/wine.h"
 #include "service/desktop/board.h"
 #include "service/desktop/pointer_trail.h"
 
@@ -9,9 +10,9 @@
 
 enum {
     TRAIL_LENGTH = 64,
-    TRAIL_LAG_MS = 250,    /* a pointer event may count as the last input this long after its own time */
-    INJECTION_MS = 1000,   /* the longest that one injection is taken to last */
-    STAMP_LAG_MS = 32,     /* two ticks, since another thread stamps injected input (GetLastInputInfo) */
+    TRAIL_LAG_MS = 250,  /* a pointer event may count as the last input this long after its own time */
+    INJECTION_MS = 1000, /* the longest that one injection is taken to last */
+    STAMP_LAG_MS = 32,   /* two ticks, since another thread stamps injected input (GetLastInputInfo) */
     POINTER_LAG_MS = 500,
     RECORD_AHEAD_MS = 200
 };
@@ -109,11 +110,27 @@ static void note_person(int64_t tick)
     raise_to(&board()->person_seen, clock_now() - (tick_now() - tick));
 }
 
+/*
+ * A listener misses touch, and input to an elevated window, so the last input is judged as well. Wine has neither, and
+ * counts each change of the foreground or of the cursor's shape as input (queue_hardware_message in server/queue.c).
+ */
+static bool hears_everything(void)
+{
+    return board()->listening && wine_is_host();
+}
+
+void presence_set_listening(bool listening)
+{
+    if (hears_everything())
+        raise_to(&board()->judged_tick, tick_now());
+    board()->listening = listening;
+}
+
 int64_t presence_look(void)
 {
     struct board *shared = board();
     LASTINPUTINFO last = {.cbSize = sizeof last};
-    if (!shared->quiet_ms || !GetLastInputInfo(&last))
+    if (!shared->quiet_ms || hears_everything() || !GetLastInputInfo(&last))
         return shared->person_seen;
     int64_t tick = widen(last.dwTime), known = max(shared->judged_tick, shared->own_tick);
     if (tick > known) {

@@ -24,6 +24,9 @@ enum presence_source {
     PRESENCE_FROM_DEVICE
 };
 
+/* Says whether each event is being passed to the next two functions. */
+void presence_set_listening(bool listening);
+
 /* For each event as it happens: a key or a button, and a movement with its message's time. */
 void presence_hear(enum presence_source source);
 void presence_hear_move(enum presence_source source, unsigned long stamp);

@@ -9,8 +9,8 @@
 const char *walk_cut_name(enum walk_cut cut)
 {
     static const char *const names[] = {
-        [WALK_CUT_CYCLE] = "cycle",  [WALK_CUT_VIRTUAL] = "virtualized", [WALK_CUT_UNREADABLE] = "unreadable",
-        [WALK_CUT_DEPTH] = "depth",  [WALK_CUT_ELEMENTS] = "elements",   [WALK_CUT_TIME] = "time",
+        [WALK_CUT_CYCLE] = "cycle",   [WALK_CUT_VIRTUAL] = "virtualized", [WALK_CUT_UNREADABLE] = "unreadable",
+        [WALK_CUT_DEPTH] = "depth",   [WALK_CUT_ELEMENTS] = "elements",   [WALK_CUT_TIME] = "time",
         [WALK_CUT_OPAQUE] = "opaque", [WALK_CUT_HUNG] = "not_responding"};
     return names[cut];
 }

@@ -42,7 +42,8 @@ static const char *advice_on(struct call *call, enum walk_cut cut)
         [WALK_CUT_CYCLE] = "An element contains itself, and was shown once.",
         [WALK_CUT_VIRTUAL] = "A long list or grid shows only the rows in view. 'table' reads them all.",
         [WALK_CUT_UNREADABLE] = "The application gave an error for some elements. Try again.",
-        [WALK_CUT_HUNG] = "Another window of the application is not responding, and was left out. Use -w for one window.",
+        [WALK_CUT_HUNG] =
+            "Another window of the application is not responding, and was left out. Use -w for one window.",
         [WALK_CUT_DEPTH] = "The tree is deeper than the limit. Start again from its last element.",
         [WALK_CUT_ELEMENTS] = "There are more elements than the limit. Start from a selector, or raise --max-elements.",
         [WALK_CUT_TIME] = "The tree took too long to read. Start from a selector, or raise --request-timeout.",

@@ -41,12 +41,12 @@ void store_write_turn(struct database *database, const struct stored_turn *turn)
 {
     static const char sql[] = "UPDATE turn SET boot = ?, running = ?, holder = ?, number = ?, started_ms = ?, "
                               "deadline_ms = ?, held_until = ?, paused_until = ?, last_ticket = ?, releasing = ?, "
- "disturbed = ?";
+                              "disturbed = ?";
     const struct turn_record *record = &turn->record;
-    database_change(database,
-                    database_query(database, sql, "iiiiiiiiiii", turn->boot, (int64_t)turn->running, turn->holder,
-                                   record->number, record->started, record->deadline, record->held_until,
-                                   record->paused_until, record->last_ticket, (int64_t)record->releasing, (int64_t)record->disturbed));
+    database_change(database, database_query(database, sql, "iiiiiiiiiii", turn->boot, (int64_t)turn->running,
+                                             turn->holder, record->number, record->started, record->deadline,
+                                             record->held_until, record->paused_until, record->last_ticket,
+                                             (int64_t)record->releasing, (int64_t)record->disturbed));
 }
 
 char *store_read_held_input(struct database *database)
@@ -70,7 +70,8 @@ int64_t store_read_setting(struct database *database, const char *name, int64_t 
 
 void store_write_setting(struct database *database, const char *name, int64_t value)
 {
-    database_change(database, database_query(database, "INSERT OR REPLACE INTO settings VALUES (?, ?)", "ti", name, value));
+    database_change(database,
+                    database_query(database, "INSERT OR REPLACE INTO settings VALUES (?, ?)", "ti", name, value));
 }
 
 bool store_read_owner(struct database *database, struct stored_owner *owner, struct turn_owner *turn)

@@ -16,9 +16,9 @@ static cJSON *name_window(struct call *call, HWND window)
 static void pack_view(struct pack *pack, const struct view *view)
 {
     static const size_t texts[] = {
-        offsetof(struct view, options.selector),       offsetof(struct view, options.filters.provider),
-        offsetof(struct view, options.filters.root),   offsetof(struct view, options.filters.type),
-        offsetof(struct view, options.filters.row),    offsetof(struct view, options.filters.class_name),
+        offsetof(struct view, options.selector),      offsetof(struct view, options.filters.provider),
+        offsetof(struct view, options.filters.root),  offsetof(struct view, options.filters.type),
+        offsetof(struct view, options.filters.row),   offsetof(struct view, options.filters.class_name),
         offsetof(struct view, options.filters.column)};
     struct view without_arena = *view;
     without_arena.arena = (struct arena){0};

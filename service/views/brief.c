@@ -279,7 +279,7 @@ static bool add_window(struct briefing *briefing, HWND window)
     size_t at = add_line(briefing, heading, NULL);
     bool hangs = at > 0 && reader_hangs_alone(briefing->call, window);
     if (hangs)
-        briefing->view->cut = max(briefing->view->cut, WALK_CUT_HUNG);
+        briefing->walk.cut = max(briefing->walk.cut, WALK_CUT_HUNG);
     if (hangs || window_blocking_dialog(window)) {
         keep_earlier_lines(briefing, &heading);
         return true;

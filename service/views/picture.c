@@ -93,7 +93,8 @@ bool picture_open(struct call *call, struct source *source, HWND window, enum pi
     source_close(source);
     if (activate(call, window))
         return open_window(call, source, window);
-    if (call->error.code != ERR_NEEDS_EXCLUSIVE && call->error.code != ERR_CANCELLED && call->error.code != ERR_USER_ACTIVE)
+    if (call->error.code != ERR_NEEDS_EXCLUSIVE && call->error.code != ERR_CANCELLED &&
+        call->error.code != ERR_USER_ACTIVE)
         call->error = unpainted;
     return false;
 }

@@ -22,7 +22,7 @@ struct envelope {
     enum verb_mode needed_mode, granted_mode;
     bool needs_foreground;
     bool was_hung, in_modal_call;
-    bool is_resumed; /* another worker has had it before */
+    bool is_resumed;        /* another worker has had it before */
     bool clipboard_changed; /* the owner is to be told that it is no longer what the owner left there */
     bool wants_text, wants_json;
 };

@@ -129,7 +129,8 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
     digest_to_hex(generation, sizeof generation, worker->generation);
     free(debug);
 
-    struct frame_reader reader = {.limit = for_broker ? FRAME_REPLY_LIMIT : FRAME_REQUEST_LIMIT, .payloads = for_broker};
+    struct frame_reader reader = {.limit = for_broker ? FRAME_REPLY_LIMIT : FRAME_REQUEST_LIMIT,
+                                  .payloads = for_broker};
     struct frame frame;
     struct error error;
     bool shutting_down = false;

@@ -9,32 +9,13 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { argumentsFor } from '../../build/node/dist/connection.js';
 import { verbs, workflow } from '../../build/node/dist/index.js';
 import { brokerStatus, cli, client, path, scratch, startFixture, until, windows } from '../node/support.js';
-import { atLeast, atMost, cell, median, peerProgram, reportTargets, seed } from './targets.js';
+import { measureSharing } from './sharing.js';
+import { atLeast, atMost, cell, median, medianOf, must, peerProgram, reportTargets, seed, succeeds, time } from './targets.js';
 
 process.env.WINAPP_UI_OWNER_ID = 'bench';
 process.chdir(scratch);
 
 const probe = (...args) => JSON.parse(spawnSync(...windows(path('build/tests/broker-probe.exe'), ...args)).stdout);
-
-async function time(action) {
-  const began = performance.now();
-  await action();
-  return performance.now() - began;
-}
-
-async function medianOf(count, action) {
-  const samples = [];
-  while (samples.length < count) samples.push(await time(action));
-  return median(samples);
-}
-
-function succeeds(command) {
-  return spawnSync(...command, { stdio: ['ignore', 'pipe', 'ignore'], maxBuffer: Infinity }).status === 0;
-}
-
-function must(command) {
-  if (!succeeds(command)) throw new Error(`failed: ${command[1].join(' ')}`);
-}
 
 /** In the peer's spelling, which ours shares. */
 function commandWords(verb, options) {
@@ -225,6 +206,7 @@ const notes = await workflow(async (ui) => {
   found.push(await measureOthers(interfaces, ui), await measureCapture(interfaces, ui));
   await interfaces.close();
   await measureFrozenNeighbour();
+  await measureSharing(ui);
   return [...found, await measureBroker(ui)];
 }, { owner: 'bench' });
 notes.push(await measureColdStart());

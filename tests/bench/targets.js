@@ -1,4 +1,5 @@
-// What both benchmarks share: their seed, their columns, and their list of targets.
+// What both benchmarks share: their seed, their timing, their columns, and their list of targets.
+import { spawnSync } from 'node:child_process';
 import { path } from '../node/support.js';
 
 export const seed = process.env.WINAPP_BENCH_SEED ?? String(Date.now() % 100000);
@@ -9,6 +10,26 @@ export const median = (samples) => samples.toSorted((a, b) => a - b)[samples.len
 export const cell = (value, digits = 1) => (value === undefined ? '-' : value.toFixed(digits)).padStart(9);
 export const atLeast = (name, value, goal) => targets.push({ name, value, goal: `at least ${goal}`, margin: value / goal });
 export const atMost = (name, value, goal) => targets.push({ name, value, goal: `at most ${goal}`, margin: goal / value });
+
+export async function time(action) {
+  const began = performance.now();
+  await action();
+  return performance.now() - began;
+}
+
+export async function medianOf(count, action) {
+  const samples = [];
+  while (samples.length < count) samples.push(await time(action));
+  return median(samples);
+}
+
+export function succeeds(command) {
+  return spawnSync(...command, { stdio: ['ignore', 'pipe', 'ignore'], maxBuffer: Infinity }).status === 0;
+}
+
+export function must(command) {
+  if (!succeeds(command)) throw new Error(`failed: ${command[1].join(' ')}`);
+}
 
 /** Prints the targets whose names match, and all that were missed. Of those that share a name, the worst counts. */
 export function reportTargets(shown = /./) {

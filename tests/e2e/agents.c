@@ -135,7 +135,8 @@ HANDLE pipe_run(const char *verb, const char *mode, const char *args)
     static int count;
     count++;
     char *line = harness_keep(text_format("{'jsonrpc':'2.0','id':1,'method':'run','params':{'verb':'%s','mode':'%s',"
-                                          "'requestId':'%d','args':%s}}\n", verb, mode, count, args));
+                                          "'requestId':'%d','args':%s}}\n",
+                                          verb, mode, count, args));
     for (char *quote = strchr(line, '\''); quote; quote = strchr(quote, '\''))
         *quote = '"';
     HANDLE pipe = pipe_connect();

@@ -50,17 +50,17 @@ static struct child *act_until_it_ends(struct child *command, enum hand hand)
     return command;
 }
 
-static void await_person(void)
+static void act_until_seen(void)
 {
-    WAIT_UNTIL(json_flag(broker_status(), "personActive"));
+    WAIT_UNTIL((person_acts(HAND_ON_KEY), json_flag(broker_status(), "personActive")));
 }
 
 TEST(an_action_waits_for_the_person_and_says_so_everywhere)
 {
     struct fixture *form = form_at("100,100"), *theirs = form_at("700,100");
     fixture_command(theirs, "activate");
-    person_acts(HAND_ON_KEY);
     configure("person-quiet-ms", "600000");
+    act_until_seen();
     struct child *click = ui_start("click", "Submit", ON(form), "--owner", "a");
     child_wait_line(click, CHILD_ERR, "waits for the person");
     const cJSON *waiter = cJSON_GetArrayItem(json_get(broker_status(), "waiters"), 0);
@@ -68,7 +68,8 @@ TEST(an_action_waits_for_the_person_and_says_so_everywhere)
     assert_true(json_int(waiter, "personMs") > 0);
     assert_out_contains(ui("broker", "status"), "A person is active");
 
-    assert_err_contains(assert_error(ui("set-value", "100", "x", ON(form), AT_ONCE, AS("b")), "queue_timeout"), "person");
+    assert_err_contains(assert_error(ui("set-value", "100", "x", ON(form), AT_ONCE, AS("b")), "queue_timeout"),
+                        "person");
     assert_success(ui("set-value", "100", "quietly", "--background", ON(form), AT_ONCE, AS("b")));
     assert_success(ui("get-value", "100", ON(form), AS("c")));
     yield_turn("b");
@@ -112,7 +113,8 @@ TEST(a_drag_lets_go_where_it_began)
     struct fixture *fixture = canvas_in_use();
     struct child *drag = ui_start("drag", "200,200", "400,300", "--dwell-ms", "50000", ON(fixture), AS("a"));
     fixture_wait(fixture, "mouse-move 400,300", 1);
-    assert_int_equal(json_int(assert_error(act_until_it_ends(drag, HAND_ON_KEY), "user_active")->error, "actionsSent"), 20);
+    assert_int_equal(json_int(assert_error(act_until_it_ends(drag, HAND_ON_KEY), "user_active")->error, "actionsSent"),
+                     20);
     assert_events(fixture, "mouse-up left 200,200", 1);
 }
 
@@ -123,9 +125,8 @@ TEST(a_command_that_meets_the_person_before_it_acts_waits_and_acts_once)
     fixture_command(form, "freeze");
     struct child *press = start_submit(form, "a");
     await_running("invoke");
-    person_acts(HAND_ON_KEY);
     configure("person-quiet-ms", "600000");
-    await_person();
+    act_until_seen();
     fixture_command(form, "unfreeze");
     await_waiters(1);
     assert_events(form, "invoked", 0);
@@ -138,10 +139,9 @@ TEST(the_person_and_a_pause_each_count_as_an_interruption)
 {
     struct fixture *fixture = canvas_in_use();
     for (int hand = 0; hand < HAND_COUNT; hand++) {
-        /* Input that follows our own this closely is taken for it, if raw input does not show it. */
-        Sleep(100);
-        person_acts((enum hand)hand);
-        Sleep(100);
+        configure("person-quiet-ms", "600000");
+        WAIT_UNTIL((person_acts((enum hand)hand), json_int(broker_status(), "quietInMs") > 599900));
+        let_person_leave();
         assert_error(ui("send-keys", "x", "--if-uninterrupted", ON(fixture), AS("a")), "turn_interrupted");
         assert_success(ui("send-keys", "y", "--if-uninterrupted", ON(fixture), AS("a")));
     }
@@ -154,7 +154,8 @@ TEST(the_person_and_a_pause_each_count_as_an_interruption)
 
 static void assert_nobody_seen(struct fixture *fixture)
 {
-    assert_null(coordination_of(assert_success(ui("click", "130", ON(fixture), "--if-uninterrupted", AT_ONCE, AS("a")))));
+    assert_null(
+        coordination_of(assert_success(ui("click", "130", ON(fixture), "--if-uninterrupted", AT_ONCE, AS("a")))));
 }
 
 TEST(our_own_input_never_counts)
@@ -204,18 +205,19 @@ TEST(a_long_turn_ends_between_commands_but_not_in_a_batch_or_a_menu)
     struct fixture *form = form_at("100,100");
     configure("person-quiet-ms", "0");
     configure("max-turn-sec", "1");
-    struct child *batch = ui_start("batch", "--json", "--owner", "a");
-    child_write(batch, harness_format("invoke Remember -w %s\n", form->handle_text));
-    child_read_line(batch, CHILD_OUT);
+    struct child *batch =
+        ui_start("batch", "--owner", "a", "-c", harness_format("wait-for Extra -t 55000 -w %s", form->handle_text),
+                 "-c", harness_format("invoke \"Open menu\" -w %s", form->handle_text));
+    await_running("wait-for");
     struct child *rival = start_submit(form, "b");
     await_waiters(1);
     await_turn_over_a_second_old();
-    child_write(batch, harness_format("invoke \"Open menu\" -w %s\n", form->handle_text));
+    fixture_command(form, "add-control");
     assert_success(batch);
     assert_events(form, "invoked button", 0);
 
     /* A wait pins its owner's turn, so only the limit can end this one. */
-    ui_start("wait-for", "Extra", "-t", "55000", ON(form), AS("a"));
+    ui_start("wait-for", "Absent", "-t", "55000", ON(form), AS("a"));
     await_running("wait-for");
     assert_success(ui("invoke", "Pick", ON(form), AT_ONCE, AS("a")));
     assert_success(rival);

@@ -46,7 +46,7 @@ static void assert_nothing_lost(const struct stake *stake)
 static void assert_patience_is_rewarded(const struct stake *stake)
 {
     struct child *write =
-        ui_start("set-value", "--type", "Edit", "kept", ON(stake->fixture), "--request-timeout", "60000", AS("polite"));
+        ui_start("set-value", "Name", "kept", ON(stake->fixture), "--request-timeout", "60000", AS("polite"));
     /* Longer than the probe that a window gets once it is taken for hung. */
     assert_int_equal(WaitForSingleObject(write->process, 1500), WAIT_TIMEOUT);
     fixture_command(stake->fixture, "unfreeze");
@@ -181,7 +181,7 @@ TEST(waits_on_many_applications_hold_up_no_read)
 
 static void assert_says_what_is_missing(const struct child *child)
 {
-    assert_string_equal(json_text(json_get(child->json, "truncated"), "reason"), "not_responding");
+    assert_string_equal(json_text_or(json_get(child->json, "truncated"), "reason", "whole"), "not_responding");
 }
 
 TEST(a_window_that_hangs_alone_leaves_the_others_readable)

@@ -1,45 +1,25 @@
-// 64 owners work on several applications while things are killed at random. Only the applications' own logs are believed.
-// Usage: run.js COMMANDS KILLS. WINAPP_STRESS_SEED picks the commands and the victims.
+// 64 owners work on several applications while things are killed at random, and then a few work beside rude owners.
+// Only the applications' own logs are believed.
+// Usage: run.js COMMANDS KILLS POLITE_ROUNDS. WINAPP_STRESS_SEED picks the commands and the victims.
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Connection } from '../../build/node/dist/connection.js';
-import { brokerStatus, cli, path, randomFrom, scratch, startFixture, until, windows } from '../node/support.js';
+import { brokerStatus, cli, path, randomFrom, scratch, until, windows } from '../node/support.js';
+import { canvas, click, judgeInput, judgeWrites, pickFromMenu, run, startForm, tally, type, write } from './evidence.js';
+import { workBesideRudeOwners } from './rude.js';
 
 const OWNERS = 64;
-const [commandGoal, killGoal] = process.argv.slice(2).map(Number);
+const [commandGoal, killGoal, politeRounds] = process.argv.slice(2).map(Number);
 const seed = Number(process.env.WINAPP_STRESS_SEED ?? 1);
 const random = randomFrom(seed);
 const pick = (list) => list[random(list.length)];
-const startForm = (slot) => startFixture('classic', '--scene', 'form', '--at', `${20 + slot * 540},20`);
 
 const forms = await Promise.all([0, 1, 2].map(startForm));
-const everyForm = [...forms];
-const canvas = await startFixture('classic', '--scene', 'canvas', '--at', '20,450');
-const agents = Array.from({ length: OWNERS }, (_, index) => ({ name: `owner-${index}`, random: randomFrom(seed * 1000 + index) }));
-const writes = [];
+const agents = Array.from({ length: OWNERS }, (_, index) => ({ name: `owner-${index}`, random: randomFrom(seed * 1000 + index), timeout: 1000 }));
 const pairs = [];
-const codes = {};
 const kills = { client: 0, worker: 0, broker: 0, freeze: 0, close: 0 };
-let commands = 0;
-
-async function run(agent, verb, options) {
-  if (!agent.connection?.open) agent.connection = new Connection(agent.name);
-  commands++;
-  const timed = verb === 'yield' ? options : { ...options, requestTimeout: 1000 };
-  const answer = await agent.connection.run(verb, timed).catch((error) => error.details ?? Promise.reject(error));
-  codes[answer.code ?? 'ok'] = (codes[answer.code ?? 'ok'] ?? 0) + 1;
-  return answer;
-}
-
-/** Every text is unique, so the logs show which writes happened, where, and how often. */
-async function write(agent, form) {
-  const entry = { agent, form, value: `${agent.name}-${writes.length}` };
-  writes.push(entry);
-  entry.answer = await run(agent, 'set-value', { window: form.window, selector: '100', value: entry.value });
-  return entry;
-}
 
 async function burst(agent) {
   const form = () => forms[agent.random(forms.length)];
@@ -49,8 +29,12 @@ async function burst(agent) {
     ['get-value', { window, selector: '100' }], ['inspect', { window }], ['list-windows', {}], ['search', { window, selector: 'Submit' }],
     ['invoke', { window, selector: 'Remember' }], ['snapshot', { window }],
   ];
-  const input = [['drag', { window: canvas.window, from: `${100 + agent.random(400)},600`, to: '130' }], ['send-keys', { window: canvas.window, keys: 'shift+f5', target: '130' }]];
-  const middle = await run(agent, ...(agent.random(20) ? between[agent.random(between.length)] : input[agent.random(input.length)]));
+  const held = [['drag', { window: canvas.window, from: `${100 + agent.random(400)},600`, to: '130' }], ['send-keys', { window: canvas.window, keys: 'shift+f5', target: '130' }]];
+  const input = [
+    () => click(agent), () => type(agent), () => pickFromMenu(agent, form()),
+    async () => ({ answer: await run(agent, ...held[agent.random(held.length)]) }),
+  ];
+  const middle = agent.random(5) ? await run(agent, ...between[agent.random(between.length)]) : (await input[agent.random(input.length)]()).answer;
   const second = await write(agent, form());
   if (middle.code !== 'outcome_unknown' && !middle.coordination?.interrupted) pairs.push([first, second]);
   await run(agent, 'yield', {});
@@ -58,7 +42,7 @@ async function burst(agent) {
 
 async function work(goal) {
   await Promise.all(agents.map(async (agent) => {
-    while (commands < goal) await burst(agent);
+    while (tally.commands < goal) await burst(agent);
   }));
 }
 
@@ -74,7 +58,7 @@ async function strike(operator) {
   else if (kind === 'worker' && workers.length) await killWindowsProcess(pick(workers).pid);
   else if (kind === 'broker' && status) await killWindowsProcess(status.pid);
   else if (kind === 'freeze') await forms[slot].ask('freeze').then(() => delay(random(1500))).then(() => forms[slot].ask('unfreeze'));
-  else if (kind === 'close') await forms[slot].stop().then(async () => everyForm.push((forms[slot] = await startForm(slot))));
+  else if (kind === 'close') await forms[slot].stop().then(async () => (forms[slot] = await startForm(slot)));
   else return;
   kills[kind]++;
 }
@@ -100,10 +84,10 @@ async function checkFlatness(goal) {
 
 async function workUnderFire(goal) {
   const operator = new Connection();
-  const [first, killed] = [commands, () => kills.client + kills.worker + kills.broker];
+  const [first, killed] = [tally.commands, () => kills.client + kills.worker + kills.broker];
   const working = work(goal);
   while (killed() < killGoal) {
-    await until(() => commands >= first + ((goal - first) * 0.9 * killed()) / killGoal);
+    await until(() => tally.commands >= first + ((goal - first) * 0.9 * killed()) / killGoal);
     await strike(operator);
   }
   await working;
@@ -111,41 +95,28 @@ async function workUnderFire(goal) {
 }
 
 function checkLogs() {
-  const seen = new Map();
-  for (const form of everyForm) {
-    for (const { time, text } of form.events('text input owner-')) {
-      const value = text.slice('text input '.length);
-      assert.ok(!seen.has(value), `${value} ran twice`);
-      seen.set(value, { time, form });
-    }
-  }
-  for (const entry of writes) {
-    const { value, form, answer } = Object.assign(entry, { time: seen.get(entry.value)?.time });
-    assert.ok(!seen.has(value) || seen.get(value).form === form, `${value} ran in the wrong window`);
-    assert.ok(answer.code || seen.has(value), `${value} was a false success`);
-    assert.ok(!answer.code || answer.outcome === 'unknown' || !seen.has(value), `${value} ran, but was reported as ${answer.code}`);
-  }
-  const certain = writes.filter(({ answer }) => !answer.code).sort((a, b) => a.time - b.time);
+  const certain = judgeWrites();
   const unbroken = pairs.filter((pair) => pair.every(({ answer }) => !answer.code) && !pair[1].answer.coordination?.interrupted);
   for (const [first, second] of unbroken) {
     const intruder = certain.find(({ time, agent }) => time > first.time && time < second.time && agent !== first.agent);
     assert.ok(!intruder, `${intruder?.value} ran between ${first.value} and ${second.value}`);
   }
   assert.ok(unbroken.length > pairs.length / 2);
-  assert.equal(canvas.events('mouse-down').length + canvas.events('mouse-double').length, canvas.events('mouse-up').length, 'a button stayed down');
-  assert.equal(canvas.events('key-down').length, canvas.events('key-up').length, 'a key stayed down');
+  return judgeInput();
 }
 
-setTimeout(() => assert.fail(`a command never ended:\n${cli('broker', 'status').stdout}`), 570000).unref();
+setTimeout(() => assert.fail(`a command never ended:\n${cli('broker', 'status').stdout}`), 900000).unref();
 const began = Date.now();
 await checkFlatness(commandGoal / 4);
 await workUnderFire(commandGoal);
 await Promise.all(agents.map(({ connection }) => connection.close()));
+await Promise.all(forms.map((fixture) => fixture.stop()));
+console.log('Rounds of rude owners:', await workBesideRudeOwners(politeRounds, seed));
 await canvas.ask('sync');
 const store = brokerStatus().store;
 cli('broker', 'stop');
-await Promise.all([canvas, ...forms].map((fixture) => fixture.stop()));
+await canvas.stop();
 const storePath = process.platform === 'win32' ? store : spawnSync('winepath', [store], { cwd: scratch, encoding: 'utf8' }).stdout.trim();
-console.log(`Seed ${seed}: ${commands} commands in ${Math.round((Date.now() - began) / 1000)} s; store ${statSync(storePath).size >> 10} KB`, kills, codes);
-checkLogs();
+console.log(`Seed ${seed}: ${tally.commands} commands in ${Math.round((Date.now() - began) / 1000)} s; store ${statSync(storePath).size >> 10} KB`, kills, tally.codes);
+console.log('Judged by the windows:', checkLogs());
 console.log('stress: 1 passed, 0 failed');

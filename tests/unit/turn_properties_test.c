@@ -48,9 +48,10 @@ static int schedule;
 
 static struct event random_event(uint64_t *seed, int64_t now)
 {
-    static const enum event_kind kinds[] = {
-        ADMIT,   ADMIT,   ADMIT, ADMIT, ADMIT, ADMIT, ADMIT, COMPLETE, COMPLETE, COMPLETE, COMPLETE, COMPLETE,
-        ABANDON, ABANDON, WAIT,  WAIT,  WAIT,  YIELD, YIELD, HOLD,     ESCALATE, PAUSE,    RELEASE,  EXIT, PERSON, PERSON, GIVE_WAY};
+    static const enum event_kind kinds[] = {ADMIT,    ADMIT,    ADMIT,    ADMIT,    ADMIT,    ADMIT,   ADMIT,
+                                            COMPLETE, COMPLETE, COMPLETE, COMPLETE, COMPLETE, ABANDON, ABANDON,
+                                            WAIT,     WAIT,     WAIT,     YIELD,    YIELD,    HOLD,    ESCALATE,
+                                            PAUSE,    RELEASE,  EXIT,     PERSON,   PERSON,   GIVE_WAY};
     struct event event = {kinds[random_below(seed, sizeof kinds / sizeof *kinds)]};
     event.owner = random_below(seed, OWNERS);
     event.slot = random_below(seed, SLOTS);
@@ -132,14 +133,16 @@ static void check_state(const struct world *world, int64_t now)
         is_running |= command->state == TURN_RUNNING && command->ticket;
         REQUIRE(!in_turn(command) || command->owner == turns->holder);
         REQUIRE(command->state != TURN_DETACHED || command->mode == MODE_OBSERVE);
-        bool could_begin = command->state == TURN_QUEUED && !turns->record.paused_until && !person_blocks(world, command, now);
+        bool could_begin =
+            command->state == TURN_QUEUED && !turns->record.paused_until && !person_blocks(world, command, now);
         if (could_begin && (!next || command->ticket < next->ticket))
             next = command;
     }
     REQUIRE(exclusive <= 1);
     REQUIRE(turns_next(turns) == next);
     REQUIRE(!next || turns->holder);
-    bool is_old = turns->limits.max_turn_ms && turns->holder && now >= turns->record.started + turns->limits.max_turn_ms;
+    bool is_old =
+        turns->limits.max_turn_ms && turns->holder && now >= turns->record.started + turns->limits.max_turn_ms;
     REQUIRE(turns_is_spent(turns) == (is_old && next && !is_protected && !is_running));
     REQUIRE(turns_wake_time(turns) > now);
 }
@@ -182,9 +185,12 @@ static void rebuild(struct world *twin, const struct world *world, int64_t now)
     twin->turns.holder = world->turns.holder ? twin->owners + (world->turns.holder - world->owners) : NULL;
     for (const struct turn_command *command = world->turns.commands; command; command = command->next) {
         struct turn_command *placeholder = &placeholders[command - world->commands];
-        *placeholder = (struct turn_command){twin->owners + (command->owner - world->owners), command->mode,
-                                             .ticket = command->ticket, .needs_foreground = command->needs_foreground,
- .keeps_turn = command->keeps_turn, .overtaken = command->overtaken};
+        *placeholder = (struct turn_command){twin->owners + (command->owner - world->owners),
+                                             command->mode,
+                                             .ticket = command->ticket,
+                                             .needs_foreground = command->needs_foreground,
+                                             .keeps_turn = command->keeps_turn,
+                                             .overtaken = command->overtaken};
         twin->commands[command - world->commands] = *placeholder;
         turns_restore(&twin->turns, placeholder, command->state != TURN_QUEUED);
         /* Work that is under way is not the scheduler's to restore. */

@@ -18,8 +18,8 @@ bench bench-check: $(MEASURING_TOOLS)
 bench-jobs: all platform tests/node_modules
 	@tools/desktop --stand-ins --apps node tests/bench/run-jobs.js $(PARTS)
 
-stress stress-short: $(MEASURING_TOOLS)
-	@tools/desktop node tests/stress/run.js $(if $(findstring short,$@),3000 30,20000 200)
+stress stress-short: $(MEASURING_TOOLS) tests/node_modules
+	@tools/desktop node tests/stress/run.js $(if $(findstring short,$@),3000 30 3,20000 200 20)
 
 build/fuzz/parsers: tests/fuzz/parsers.c $(PORTABLE_SOURCES) $(wildcard common/*/*.h common/*/*.h client/*/*.h) | $(HEADERS)
 	$(call announce,CLANG)
