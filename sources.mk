@@ -251,6 +251,8 @@ ELEMENTS_WINDOWS = \
 
 DESKTOP_WINDOWS = \
 	service/desktop/caller.c \
+	service/desktop/survey.c \
+	service/desktop/fence.c \
 	service/desktop/process.c \
 	service/desktop/target.c \
 	service/desktop/top_level.c

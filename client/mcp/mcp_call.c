@@ -153,6 +153,7 @@ cJSON *mcp_call_run(struct mcp_call *call)
                               .output = call->structured ? "both" : "text",
                               .burst = burst,
                               .in_memory = true,
+                              .only_apps = call->only_apps,
                               .cancel = call->cancel,
                               .listener = report_progress,
                               .context = call};

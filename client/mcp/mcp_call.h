@@ -8,6 +8,7 @@ struct mcp_call {
     cJSON *request;
     const char *owner; /* the server's own */
     bool structured;   /* results have their JSON too */
+    const cJSON *only_apps;
     struct stream_writer *out;
     struct link link;
     HANDLE cancel;

@@ -15,6 +15,7 @@
 enum {
     MAX_CONCURRENT_CALLS = 32,
     WIND_DOWN_MS = 3000,
+    SPARE_CONNECTION_MS = 2000,
     TOO_MANY_CALLS = 429 /* MCP reserves JSON-RPC's own range for a server's errors ("Error Codes") */
 };
 
@@ -34,7 +35,7 @@ struct slot {
 static struct {
     struct stream_writer out;
     char *owner;
-    bool structured;
+    const struct mcp_args *args;
     SRWLOCK lock;
     CONDITION_VARIABLE freed;
     struct slot slots[MAX_CONCURRENT_CALLS];
@@ -61,14 +62,21 @@ static void send_reply(struct bundle *bundle, cJSON *reply)
         cJSON_Delete(reply);
 }
 
+/* With the lock held. Only the first slot keeps its connection warm for good. */
+static void await_request(struct slot *slot)
+{
+    bool has_spare = slot != server.slots && slot->call.link.pipe;
+    if (!SleepConditionVariableSRW(&slot->woken, &server.lock, has_spare ? SPARE_CONNECTION_MS : INFINITE, 0))
+        link_close(&slot->call.link);
+}
+
 static DWORD WINAPI serve_slot(void *context)
 {
     struct slot *slot = context;
     AcquireSRWLockExclusive(&server.lock);
     for (;;) {
         if (!slot->call.request) {
-            if (!SleepConditionVariableSRW(&slot->woken, &server.lock, INFINITE, 0))
-                break;
+            await_request(slot);
             continue;
         }
         ReleaseSRWLockExclusive(&server.lock);
@@ -92,7 +100,6 @@ static DWORD WINAPI serve_slot(void *context)
         server.busy--;
         WakeAllConditionVariable(&server.freed);
     }
-    ReleaseSRWLockExclusive(&server.lock);
     return 0;
 }
 
@@ -105,7 +112,8 @@ static bool open_slot(struct slot *slot)
         return false;
     CloseHandle(thread);
     slot->call = (struct mcp_call){.owner = server.owner,
-                                   .structured = server.structured,
+                                   .structured = server.args->structured,
+                                   .only_apps = server.args->only_app,
                                    .out = &server.out,
                                    .cancel = CreateEventW(NULL, TRUE, FALSE, NULL)};
     return true;
@@ -228,7 +236,7 @@ int mcp_main(const struct command *command, HANDLE interrupt)
     bool own_owner = !server.owner;
     if (own_owner)
         server.owner = text_format("mcp-%lu-%lld", GetCurrentProcessId(), (long long)clock_wall());
-    server.structured = ((const struct mcp_args *)command->options)->structured;
+    server.args = (const struct mcp_args *)command->options;
     server.out.stream = GetStdHandle(STD_OUTPUT_HANDLE);
 
     HANDLE waits[] = {interrupt, CreateThread(NULL, 0, read_requests, GetStdHandle(STD_INPUT_HANDLE), 0, NULL)};

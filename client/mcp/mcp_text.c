@@ -55,7 +55,7 @@ static void add_error(struct buffer *text, const cJSON *error)
 void mcp_text_add(struct buffer *text, const struct step *step)
 {
     if (json_flag(step->coordination, "interrupted"))
-        buffer_add(text, "Interrupted: another owner used the desktop since your last turn.\n");
+        buffer_add(text, "Interrupted: a person or another owner used the desktop since your last turn.\n");
     size_t start = text->size;
     add_lines(text, step->lines);
     if (step->error)

@@ -52,6 +52,7 @@ static bool send_request(struct exchange *exchange)
     json_set(params, "args", arguments_for_pipe(step->verb, step->args));
     json_set_text(params, "requestId", exchange->request_id);
     json_set_text(params, "output", step->output);
+    json_set(params, "onlyApps", json_copy(step->only_apps));
     if (step->burst)
         json_set_flag(params, "burst", true);
     if (exchange->resend) {
@@ -135,7 +136,7 @@ static void answer_question(struct exchange *exchange, const cJSON *question)
     if (text_equal(topic, "allowForeground"))
         answer = allow_foreground((DWORD)json_integer(question, "pid"));
     else if (text_equal(topic, "launch") && program)
-        answer = launch_program(program, json_integer(question, "expires"));
+        answer = launch_program(program, exchange->step->only_apps, json_integer(question, "expires"));
     else if (text_equal(topic, "fileExists") && path)
         answer = look_for_file(path->valuestring);
     else
@@ -258,6 +259,11 @@ static bool converse(struct exchange *exchange, struct error *error)
         }
         if (!stopping && !link_check_protocol(exchange->link, error))
             return false;
+        if (step->only_apps && !json_flag(exchange->link->hello, "onlyApps")) {
+            error_set(error, ERR_BROKER_INCOMPATIBLE, "The running broker is too old to keep to --only-app.");
+            link_close(exchange->link);
+            return error_hint(error, "Run 'winapp-ui broker stop' and try again.");
+        }
         if (!exchange->resend && step->cancel && WaitForSingleObject(step->cancel, 0) == WAIT_OBJECT_0)
             return error_set(error, ERR_CANCELLED, "'%s' was cancelled. Nothing was changed.", step->verb->name);
         bool answered;

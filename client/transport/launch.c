@@ -30,11 +30,12 @@ static cJSON *own_environment(void)
     return variables;
 }
 
-static cJSON *make_request(const cJSON *command, int64_t expires)
+static cJSON *make_request(const cJSON *command, const cJSON *only_apps, int64_t expires)
 {
     cJSON *request = cJSON_CreateObject();
     char *folder = file_absolute_path(".");
     json_set(request, "command", json_copy(command));
+    json_set(request, "onlyApps", json_copy(only_apps));
     json_set_text(request, "folder", folder);
     json_set(request, "environment", own_environment());
     json_set_integer(request, "expires", expires);
@@ -99,12 +100,12 @@ static void keep_findable(DWORD pid)
 }
 
 /* An empty answer says that the program may or may not have started. */
-static cJSON *ask_starter(const cJSON *command, int64_t until, struct error *error)
+static cJSON *ask_starter(const cJSON *command, const cJSON *only_apps, int64_t until, struct error *error)
 {
     struct link link = {0};
     struct frame answer = {0};
     if (reach_starter(&link, until, error)) {
-        link_send(&link, make_request(command, until));
+        link_send(&link, make_request(command, only_apps, until));
         if (link_receive(&link, NULL, clock_until(until), &answer) != LINK_FRAME)
             answer.message = cJSON_CreateObject();
         keep_findable((DWORD)json_integer(answer.message, "pid"));
@@ -113,14 +114,14 @@ static cJSON *ask_starter(const cJSON *command, int64_t until, struct error *err
     return answer.message;
 }
 
-cJSON *launch_program(const cJSON *command, int64_t expires)
+cJSON *launch_program(const cJSON *command, const cJSON *only_apps, int64_t expires)
 {
     struct error error;
     cJSON *answer = NULL;
     if (clock_now() > expires)
         error_set(&error, ERR_LAUNCH_FAILED, "This client was held up, and its turn has passed.");
     else
-        answer = ask_starter(command, expires + STARTER_MS, &error);
+        answer = ask_starter(command, only_apps, expires + STARTER_MS, &error);
     if (!answer) {
         answer = cJSON_CreateObject();
         json_set(answer, "error", error_to_json(&error));

@@ -4,4 +4,4 @@
 #include "common/base/json.h"
 
 /* Starts `command`, a list of words, unless `expires` has passed, and returns the answer to the worker's question. */
-cJSON *launch_program(const cJSON *command, int64_t expires);
+cJSON *launch_program(const cJSON *command, const cJSON *only_apps, int64_t expires);

@@ -19,9 +19,10 @@ struct step {
     /* Set by the caller, who zeroes the rest. The step takes `args`. */
     const struct verb *verb;
     cJSON *args;
-    const char *output; /* "text", "json" or "both" */
-    bool burst;         /* keeps the turn until step_end_burst() */
-    bool in_memory;     /* see output_files_open() */
+    const char *output;     /* "text", "json" or "both" */
+    bool burst;             /* keeps the turn until step_end_burst() */
+    bool in_memory;         /* see output_files_open() */
+    const cJSON *only_apps; /* the programs that it is confined to, or NULL */
     HANDLE cancel;
     step_listener *listener;
     void *context;

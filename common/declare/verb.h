@@ -46,7 +46,8 @@ enum option_trait {
     OPTION_STREAMED_FILE = 1 << 18,  /* the client writes the data that the worker sends to this path */
     OPTION_NO_TARGET = 1 << 19,      /* giving it does away with --app and --window */
     OPTION_TARGET_PRESENT = 1 << 20, /* with it, a VERB_AWAITS_TARGET verb does not wait for its application */
-    OPTION_PATH = 1 << 21            /* the client makes it a full path, and says whether a file is there if asked */
+    OPTION_PATH = 1 << 21,           /* the client makes it a full path, and says whether a file is there if asked */
+    OPTION_BEYOND_APP = 1 << 22      /* giving it reaches other programs than the target */
 };
 
 /* There are hundreds of these in the client, which must stay small, so the members are ordered to need no padding. */
@@ -85,6 +86,7 @@ struct common_args {
     const char *selector, *root, *type, *class_name, *row, *column;
     const char *at, *path, *action;
     const char *owner;
+    const cJSON *fence; /* no option: it comes with the request, as in service/desktop/fence.h */
     int queue_timeout, request_timeout;
     bool relative;
     bool background, raw, diff, from_stdin, if_uninterrupted;

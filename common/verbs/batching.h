@@ -21,6 +21,7 @@ VERB(batch, .name = "batch", .traits = VERB_NO_MCP | VERB_RUNS_STEPS,
      .example = "batch --owner agent-1 -c \"send-keys Hello -a notepad\" -c \"inspect -a notepad\"");
 
 #define MCP_OPTIONS(OPTION, SHARED) \
+    OPTION(LIST, only_app, "only-app", .help = "Confine it to this program, by process name or full path; may repeat") \
     OPTION(FLAG, structured, "structured", .help = "Add each result's JSON, which some hosts show in place of its text")
 VERB_TYPES(mcp, MCP_OPTIONS, NO_FIELDS);
 VERB(mcp, .name = "mcp", .traits = VERB_NO_MCP,

@@ -11,7 +11,8 @@
            .help = "Seconds; 0 records until stopped") \
     OPTION(INTEGER, fps, "fps", .min = 1, .max = 240, .fallback = "15", .help = "Frames a second") \
     OPTION(INTEGER, max_edge, "max-edge", .max = 65535, .help = "Scale down to this longest side") \
-    OPTION(FLAG, capture_screen, "capture-screen", .help = "Copy from the screen, popups included") \
+    OPTION(FLAG, capture_screen, "capture-screen", .traits = OPTION_BEYOND_APP, \
+           .help = "Copy from the screen, popups included") \
     OPTION(FLAG, frames, "frames", .help = "Also save each changed frame as a JPEG") \
     OPTION(FLAG, overwrite, "overwrite", .traits = OPTION_LOCAL, .help = "Replace an existing recording") \
     OPTION(FLAG, cursor, "cursor", .traits = OPTION_NO_MCP, .help = "Draw the mouse pointer") \

@@ -65,12 +65,13 @@ SHAPE(shown_monitor, "monitor", MONITOR_FIELDS);
 #define SCREENSHOT_OPTIONS(OPTION, SHARED) \
     SHARED(selector) \
     OPTION(TEXT, output, "output", .alias = 'o', .help = "The .png or .jpg to write (screenshot.png)") \
-    OPTION(FLAG, capture_screen, "capture-screen", .traits = OPTION_EXCLUSIVE, \
+    OPTION(FLAG, capture_screen, "capture-screen", .traits = OPTION_EXCLUSIVE | OPTION_BEYOND_APP, \
            .help = "Copy from the screen, popups included") \
     OPTION(FLAG, focus, "focus", .traits = OPTION_EXCLUSIVE, .help = "Bring the window to the front first") \
     OPTION(INTEGER, max_edge, "max-edge", .max = 65535, .fallback = "0", .help = "Scale down to this longest side") \
     OPTION(FLAG, annotate, "annotate", .help = "Number the interactive elements, and list their selectors") \
-    OPTION(FLAG, desktop, "desktop", .traits = OPTION_NO_TARGET, .help = "The whole screen, in place of a window") \
+    OPTION(FLAG, desktop, "desktop", .traits = OPTION_NO_TARGET | OPTION_BEYOND_APP, \
+           .help = "The whole screen, in place of a window") \
     OPTION(INTEGER, monitor, "monitor", .min = 1, .max = 255, .traits = OPTION_NO_TARGET | OPTION_NO_MCP, \
            .help = "With --desktop, only this monitor; 1 is the primary")
 #define SCREENSHOT_RESULT(FIELD) \

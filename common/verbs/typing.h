@@ -13,7 +13,8 @@
     OPTION(WORD, via, "via", .words = "post-message|send-input", \
            .help = "How keys travel (whichever the window heeds)") \
     OPTION(FLAG, verbatim, "verbatim", .help = "Type it all as literal text") \
-    OPTION(FLAG, allow_system_keys, "allow-system-keys", .help = "Allow chords such as alt+tab") \
+    OPTION(FLAG, allow_system_keys, "allow-system-keys", .traits = OPTION_BEYOND_APP, \
+           .help = "Allow chords such as alt+tab") \
     SHARED(stdin)
 #define SEND_KEYS_RESULT(FIELD) \
     FIELD(TEXT, keys, MAYBE) \

@@ -4,6 +4,7 @@
 #include "common/win/clock.h"
 #include "service/acting/dialogs.h"
 #include "service/acting/own_point.h"
+#include "service/desktop/fence.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/session.h"
@@ -230,6 +231,14 @@ bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor)
     return foreground_check(aim->window, &call->error);
 }
 
+bool aim_check_fence(struct call *call, struct point end)
+{
+    const cJSON *fence = call->args->fence;
+    if (!fence || fence_admits_window(fence, WindowFromPoint((POINT){end.x, end.y})))
+        return true;
+    return fence_refuse(fence, "The place where that would end", &call->error);
+}
+
 bool aim_confirm_drop(struct call *call, struct aim *aim)
 {
     if (aim->element) {
@@ -237,7 +246,9 @@ bool aim_confirm_drop(struct call *call, struct aim *aim)
             return false;
         return reach(call, aim, false);
     }
-    return input_check_reachable(aim->at, &call->error);
+    if (!input_check_reachable(aim->at, &call->error))
+        return false;
+    return aim_check_fence(call, aim->at);
 }
 
 bool aim_commit(struct call *call)

@@ -36,6 +36,9 @@ bool aim_take_mdi_child(struct call *call, struct element *element);
  */
 bool aim_confirm(struct call *call, struct aim *aim, bool with_cursor);
 
+/* A gesture of a confined command may not end on another program, where it could drop something. */
+bool aim_check_fence(struct call *call, struct point end);
+
 /* The end of a drag may be anywhere on a monitor, unless it names an element: then that must be under it. */
 bool aim_confirm_drop(struct call *call, struct aim *aim);
 

@@ -55,6 +55,7 @@ static void greet(struct connection *connection, const cJSON *id, const cJSON *p
     json_set_text(hello, "version", WINAPP_UI_VERSION);
     json_set_integer(hello, "pid", GetCurrentProcessId());
     json_set_text(hello, "storeId", connection->broker->ledger.saved.store_id);
+    json_set_flag(hello, "onlyApps", true);
     json_set_integer(hello, "mark", connection->broker->ledger.mark);
     connection_reply(connection, id, hello);
 }

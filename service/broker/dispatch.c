@@ -11,6 +11,7 @@
 #include "service/broker/queue.h"
 #include "service/broker/request_target.h"
 #include "service/broker/stuck_calls.h"
+#include "service/desktop/fence.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,9 @@ static bool acquire_pinned_worker(struct request *request, const char *pin, stru
         return error_hint(error, "Take a new snapshot.");
     }
     request->target.process = request->worker->target;
-    return true;
+    if (fence_admits_process(request->options->fence, request->target.process.pid))
+        return true;
+    return fence_refuse(request->options->fence, "That snapshot's window", error);
 }
 
 static enum pool_rank rank_of(const struct request *request)
@@ -64,6 +67,7 @@ static void send_to_worker(struct request *request, int64_t now)
     json_set_text(params, "mode", verb_mode_name(request->command.mode));
     json_set(params, "args", json_copy(request->args));
     json_set_text(params, "output", json_text(request->params, "output"));
+    json_set(params, "onlyApps", json_copy(request->options->fence));
     json_set(params, "target", target_to_json(&request->target));
     json_set_integer(params, "generation", request->worker->generation);
     json_set_integer(params, "elapsedMs", request->attempts || request->has_sought ? now - request->started : 0);

@@ -1,6 +1,7 @@
 /* list-windows and status. */
 #include "common/base/text.h"
 #include "service/broker/local_call.h"
+#include "service/desktop/fence.h"
 
 static const char *name_of_process(struct arena *arena, DWORD pid)
 {
@@ -38,8 +39,9 @@ static bool describe_window(struct arena *arena, HWND window, HWND foreground, s
 bool handle_list_windows(struct local_call *call, const struct list_windows_args *args,
                          struct list_windows_result *result)
 {
-    const char *app = args->common.app;
-    struct window_list windows = text_blank(app) ? windows_shown() : target_matching_windows(app);
+    struct window_list windows =
+        text_blank(args->common.app) ? windows_shown() : target_matching_windows(&args->common);
+    fence_keep_admitted(args->common.fence, &windows);
     HWND foreground = GetForegroundWindow();
     result->windows.items = arena_new(call->arena, windows.count, sizeof *result->windows.items);
     for (size_t i = 0; i < windows.count; i++) {

@@ -5,12 +5,14 @@
 #include "common/protocol/outcome.h"
 #include "common/win/clock.h"
 #include "service/broker/owners.h"
+#include "service/desktop/fence.h"
 
 #include <string.h>
 
 enum {
     SEEK_INTERVAL_MS = 50,
-    SEEK_INTERVAL_EACH_MS = 20
+    SEEK_INTERVAL_EACH_MS = 2,
+    SURVEY_LIFE_OVER_COST = 10
 };
 
 static struct marked_window mark(HWND window)
@@ -67,6 +69,31 @@ static bool recall_opened(const struct owner_memory *memory, HWND *window, struc
     return error_hint(error, "If one is slow to show, use 'wait-for -a TITLE' and then -w last.");
 }
 
+/* Listing the session's processes takes the broker's one thread a while, so hundreds of waits share each list. */
+static bool check_has_come(const struct request *request, struct error *error)
+{
+    struct broker *broker = request->broker;
+    int64_t now = clock_now();
+    bool is_last_look = now >= request->started + verb_duration(request->verb, request->args);
+    bool is_stale = now >= broker->survey_expires || (is_last_look && broker->survey_taken <= request->started);
+    if (is_stale)
+        survey_free(&broker->survey);
+    bool has_come = target_check_present(request->options, &broker->survey, error);
+    if (is_stale) {
+        broker->survey_taken = now;
+        broker->survey_expires = now + (clock_now() - now) * SURVEY_LIFE_OVER_COST;
+    }
+    return has_come;
+}
+
+static int count_seekers(const struct broker *broker)
+{
+    int count = 0;
+    for (const struct request *request = broker->requests; request; request = request->next)
+        count += request->next_seek != 0;
+    return count;
+}
+
 static bool choose_target(struct request *request, struct owner_memory *memory, struct error *error)
 {
     struct window_argument named = request->options->window;
@@ -75,8 +102,13 @@ static bool choose_target(struct request *request, struct owner_memory *memory, 
         return false;
     if (named.recall == RECALL_OPENED && !recall_opened(memory, &window, error))
         return false;
+    bool is_one_of_many = verb_awaits_target(request->verb, request->args) && count_seekers(request->broker);
+    if (!window && is_one_of_many && !check_has_come(request, error))
+        return false;
     if (!window)
         return target_from_app(request->options, request_mutates(request), &memory->history, &request->target, error);
+    if (!fence_admits_window(request->options->fence, window))
+        return fence_refuse(request->options->fence, "That window", error);
     if (!target_from_window(window, &request->target, error))
         return false;
     target_history_add(&memory->history, window);
@@ -109,15 +141,6 @@ bool target_may_yet_come(const struct request *request, enum error_code code)
            !request->cancelled;
 }
 
-/* Each look lists the session's processes on the broker's one thread, so many waits take turns at it. */
-static int seek_interval(const struct broker *broker)
-{
-    int interval = SEEK_INTERVAL_MS;
-    for (const struct request *other = broker->requests; other; other = other->next)
-        interval += other->next_seek ? SEEK_INTERVAL_EACH_MS : 0;
-    return interval;
-}
-
 bool target_seek_later(struct request *request, int64_t now)
 {
     int64_t until = request->started + verb_duration(request->verb, request->args);
@@ -129,7 +152,8 @@ bool target_seek_later(struct request *request, int64_t now)
     request->state = REQUEST_STARTED;
     request->targeted = false;
     request->has_sought = true;
-    request->next_seek = clock_earlier(until, now + seek_interval(request->broker));
+    request->next_seek =
+        clock_earlier(until, now + SEEK_INTERVAL_MS + SEEK_INTERVAL_EACH_MS * (int64_t)count_seekers(request->broker));
     return true;
 }
 

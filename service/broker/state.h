@@ -37,6 +37,8 @@ struct broker {
     struct stalling_window *stalling_windows;
     struct owner_memories owner_memories;
     struct kept_view *kept_views;
+    struct survey survey; /* shared by the commands that wait for an application to come */
+    int64_t survey_taken, survey_expires;
 
     struct request *input_held_by; /* NULL once it is the broker's job to let go */
     int64_t release_due;

@@ -8,6 +8,7 @@
 #include "service/broker/owners.h"
 #include "service/broker/queue.h"
 #include "service/broker/start.h"
+#include "service/desktop/fence.h"
 
 static struct owner *identify(struct connection *connection, const cJSON *args)
 {
@@ -28,6 +29,24 @@ static void resume(struct request *request, const cJSON *resend)
         target_from_json(json_get(resend, "target"), &request->target);
         request->target.by_title &= json_has(request->args, "app");
     }
+}
+
+/* What no target can make safe. The target itself is checked when it is known. */
+static bool check_fence(const struct request *request, struct error *error)
+{
+    const struct verb *verb = request->verb;
+    const cJSON *fence = request->options->fence;
+    char key[KEY_SIZE];
+    if (!fence)
+        return true;
+    if (verb->traits & VERB_CLIPBOARD)
+        return fence_refuse(fence, "The clipboard, which all programs share,", error);
+    if (!verb_has_owner(verb))
+        return fence_refuse(fence, verb->name, error);
+    for (const struct option *option = verb->options(); option->name; option++)
+        if ((option->traits & OPTION_BEYOND_APP) && json_flag(request->args, option_key(option, key)))
+            return fence_refuse(fence, key, error);
+    return true;
 }
 
 bool submit_request(struct connection *connection, const cJSON *id, cJSON *params, struct error *error)
@@ -58,11 +77,13 @@ bool submit_request(struct connection *connection, const cJSON *id, cJSON *param
         if (mode == MODE_NONE || connection->pin.owner != &request->owner->turn)
             connection_unpin_turn(connection);
     }
-    request->options = arguments_decode(verb, request->args, &request->arena);
+    struct common_args *options = arguments_decode(verb, request->args, &request->arena);
+    options->fence = json_get(params, "onlyApps");
+    request->options = options;
     bool may_take_foreground = mode == MODE_EXCLUSIVE || (verb->traits & VERB_TAKES_FOREGROUND);
     request->command.needs_foreground = may_take_foreground && !request->options->background;
     struct error refusal;
-    if (!connection_limits_admit(request, &refusal))
+    if (!check_fence(request, &refusal) || !connection_limits_admit(request, &refusal))
         finish_with_error(request, &refusal);
     else if (mode == MODE_NONE)
         start_request(request, clock_now());

@@ -141,6 +141,19 @@ char *process_name(DWORD pid)
     return name;
 }
 
+bool process_is_named(const char *path, const char *name)
+{
+    const char *compared = text_file_name(name) == name ? text_file_name(path) : path;
+    char *wanted = text_format("%s.exe", name);
+    for (char *slash = strchr(wanted, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '\\';
+    bool same = wide_texts_match(compared, wanted);
+    wanted[strlen(name)] = '\0';
+    same |= wide_texts_match(compared, wanted);
+    free(wanted);
+    return same;
+}
+
 bool process_is_shared_host(DWORD pid)
 {
     static const char *const hosts[] = {"explorer",

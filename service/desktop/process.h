@@ -40,6 +40,9 @@ char *process_path(DWORD pid);
 char *process_name(DWORD pid);
 char *process_command_line(DWORD pid);
 
+/* Whether `name` is that executable's full path or its file name, with or without ".exe". Case does not count. */
+bool process_is_named(const char *path, const char *name);
+
 /* A part of Windows that runs on behalf of many programs, such as Explorer or Windows Terminal. */
 bool process_is_shared_host(DWORD pid);
 

@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/wide.h"
+#include "service/desktop/fence.h"
 #include "service/desktop/window_choice.h"
 
 #include <stdio.h>
@@ -36,13 +37,9 @@ static bool names_executable(const char *file_name, const char *process)
 
 static bool runs_from(DWORD pid, const char *path)
 {
-    char *wanted = text_copy(path);
-    for (char *slash = strchr(wanted, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '\\';
     char *actual = process_path(pid);
-    bool same = actual && wide_texts_match(actual, wanted);
+    bool same = actual && process_is_named(actual, path);
     free(actual);
-    free(wanted);
     return same;
 }
 
@@ -78,44 +75,59 @@ static void add_process(struct matches *found, const struct window_list *shown, 
             window_list_add(&found->windows, shown->items[i]);
 }
 
-static struct matches find_matches(const char *app)
+static void add_named_processes(struct matches *found, const struct common_args *args, struct survey *survey)
 {
-    struct window_list shown = windows_shown();
-    struct process_list processes = {0};
+    const struct process_list *processes = survey_processes(survey);
+    found->process_count = 0;
+    for (const struct process_entry *each = processes->items; each < processes->items + processes->count; each++)
+        if (process_matches(each, args->app ? args->app : "", found->how) &&
+            fence_admits_process(args->fence, each->pid))
+            add_process(found, survey_windows(survey), each->pid);
+}
+
+/* What lies outside the fence is not there. */
+static struct matches find_matches_in(const struct common_args *args, struct survey *survey)
+{
+    const char *app = args->app ? args->app : "";
+    const struct window_list *shown = survey_windows(survey);
     struct matches found = {.how = MATCH_PID};
     struct process_id id;
     int64_t pid;
     if (text_to_integer(app, &pid)) {
-        if (pid > 0 && pid <= MAXDWORD && process_identify((DWORD)pid, &id))
-            add_process(&found, &shown, id.pid);
+        if (pid > 0 && pid <= MAXDWORD && process_identify((DWORD)pid, &id) &&
+            fence_admits_process(args->fence, id.pid))
+            add_process(&found, shown, id.pid);
         else
             found.how = MATCH_NOTHING;
-        goto done;
+        return found;
     }
 
-    processes = process_list();
     for (found.how = MATCH_PATH; found.how < MATCH_TITLE; found.how++) {
-        found.process_count = 0;
-        for (size_t i = 0; i < processes.count; i++)
-            if (process_matches(&processes.items[i], app, found.how))
-                add_process(&found, &shown, processes.items[i].pid);
+        add_named_processes(&found, args, survey);
         if (found.process_count == 1 || found.windows.count)
-            goto done;
+            return found;
     }
-    for (size_t i = 0; i < shown.count; i++)
-        if (title_contains(shown.items[i], app))
-            window_list_add(&found.windows, shown.items[i]);
+    for (size_t i = 0; i < shown->count; i++) {
+        const char *title = survey_title(survey, i);
+        if (*title && wide_text_contains(title, app) && fence_admits_window(args->fence, shown->items[i]))
+            window_list_add(&found.windows, shown->items[i]);
+    }
     if (!found.windows.count)
         found.how = MATCH_NOTHING;
-done:
-    process_list_free(&processes);
-    window_list_free(&shown);
     return found;
 }
 
-struct window_list target_matching_windows(const char *app)
+static struct matches find_matches(const struct common_args *args)
 {
-    return find_matches(app).windows;
+    struct survey survey = {0};
+    struct matches found = find_matches_in(args, &survey);
+    survey_free(&survey);
+    return found;
+}
+
+struct window_list target_matching_windows(const struct common_args *args)
+{
+    return find_matches(args).windows;
 }
 
 static void keep_windows_of(struct window_list *windows, DWORD pid)
@@ -310,10 +322,19 @@ static bool resolve_app(const struct common_args *args, bool for_mutation, struc
 bool target_from_app(const struct common_args *args, bool for_mutation, struct target_history *history,
                      struct target *target, struct error *error)
 {
-    struct matches found = find_matches(args->app ? args->app : "");
+    struct matches found = find_matches(args);
     bool resolved = resolve_app(args, for_mutation, &found, history, target, error);
     window_list_free(&found.windows);
     return resolved;
+}
+
+bool target_check_present(const struct common_args *args, struct survey *survey, struct error *error)
+{
+    struct matches found = find_matches_in(args, survey);
+    window_list_free(&found.windows);
+    if (found.how == MATCH_NOTHING)
+        return fail_no_app(args->app ? args->app : "", error);
+    return true;
 }
 
 static bool fail_gone(struct error *error)

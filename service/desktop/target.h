@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/declare/verb.h"
-#include "service/desktop/process.h"
-#include "service/desktop/top_level.h"
+#include "service/desktop/survey.h"
 
 struct target {
     HWND window; /* NULL while the process has none */
@@ -40,14 +39,17 @@ bool target_from_app(const struct common_args *args, bool for_mutation, struct t
                      struct target *target, struct error *error);
 bool target_from_window(HWND window, struct target *target, struct error *error);
 
+/* Fails as target_from_app() would if nothing in the survey matches --app. */
+bool target_check_present(const struct common_args *args, struct survey *survey, struct error *error);
+
 /* After a wait: the same process, and for --window the same window. Otherwise it is chosen afresh in its family. */
 bool target_renew(const struct common_args *args, bool for_mutation, struct target *target, struct error *error);
 
 /* Fails with stale_element unless the window and its process are still the ones that were resolved. */
 bool target_check(const struct target *target, struct error *error);
 
-/* The windows of every process that `app` matches, as list-windows shows them. */
-struct window_list target_matching_windows(const char *app);
+/* The windows of every process that --app matches, as list-windows shows them. */
+struct window_list target_matching_windows(const struct common_args *args);
 
 cJSON *target_to_json(const struct target *target);
 void target_from_json(const cJSON *json, struct target *target);

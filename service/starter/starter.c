@@ -5,6 +5,7 @@
 #include "common/win/spawn.h"
 #include "common/win/stream.h"
 #include "common/win/wide.h"
+#include "service/desktop/fence.h"
 #include "service/starter/opening.h"
 
 #include <objbase.h>
@@ -49,6 +50,17 @@ static bool enter_folder(const char *folder, struct error *error)
     return entered;
 }
 
+/* What a document, a URI or a batch file leads to is not known before it runs. */
+static bool check_fence(const cJSON *fence, const struct program *program, struct arena *arena, struct error *error)
+{
+    const char *executable = program->kind == PROGRAM_EXECUTABLE ? program->target : NULL;
+    if (program->kind == PROGRAM_PACKAGED && program->name)
+        executable = arena_format(arena, "%s.exe", program->name);
+    if (fence_admits_program(fence, executable))
+        return true;
+    return fence_refuse(fence, "That program", error);
+}
+
 static bool start(const cJSON *request, cJSON *answer, struct arena *arena, struct error *error)
 {
     const cJSON *first = cJSON_GetArrayItem(json_get(request, "command"), 0);
@@ -59,6 +71,8 @@ static bool start(const cJSON *request, cJSON *answer, struct arena *arena, stru
         return false;
     struct program program;
     if (!program_find(first->valuestring, &program, arena, error))
+        return false;
+    if (!check_fence(json_get(request, "onlyApps"), &program, arena, error))
         return false;
     if (clock_now() > json_integer(request, "expires"))
         return error_set(error, ERR_LAUNCH_FAILED, "Finding the program took so long that the turn has passed.");

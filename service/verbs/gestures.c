@@ -20,6 +20,8 @@ static bool check_contacts(struct call *call, const struct aim *aim, const struc
         struct point landing = gesture->frames[0].at[contact];
         if (!foreground_check_point(aim->window, (POINT){landing.x, landing.y}, &call->error))
             return false;
+        if (!aim_check_fence(call, gesture->frames[gesture->count - 1].at[contact]))
+            return false;
         for (size_t i = 0; i < gesture->count; i++)
             if (!input_check_reachable(gesture->frames[i].at[contact], &call->error))
                 return false;

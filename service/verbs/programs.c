@@ -6,6 +6,7 @@
 #include "service/acting/aim.h"
 #include "service/acting/dialogs.h"
 #include "service/acting/launch_watch.h"
+#include "service/desktop/fence.h"
 #include "service/desktop/input.h"
 #include "service/worker/handler.h"
 
@@ -123,6 +124,8 @@ bool handle_launch(struct call *call, const struct launch_args *args, struct lau
         return false;
     if (!found.window)
         return fail_no_window(call, &program, found.exit_code);
+    if (!fence_admits_window(call->args->fence, found.window))
+        return fence_refuse(call->args->fence, "The program has started, but the window that came up", &call->error);
     *result = (struct launch_result){.process_id = found.pid,
                                      .hwnd = found.window,
                                      .window_title = call_own(call, window_title(found.window)),

@@ -4,6 +4,7 @@
 #include "common/win/wide.h"
 #include "service/acting/aim.h"
 #include "service/acting/focus.h"
+#include "service/desktop/fence.h"
 #include "service/desktop/foreground.h"
 #include "service/desktop/input.h"
 #include "service/desktop/keyboard.h"
@@ -148,6 +149,12 @@ static bool type_text(struct typist *typist, const char *text)
     return typed;
 }
 
+static bool is_paste(const struct key_action *chord)
+{
+    return (chord->key == 'V' && keys_holds(chord, VK_CONTROL)) ||
+           (chord->key == VK_INSERT && keys_holds(chord, VK_SHIFT));
+}
+
 static bool press_chord(const struct typist *typist, const struct key_action *chord)
 {
     struct call *call = typist->call;
@@ -155,6 +162,8 @@ static bool press_chord(const struct typist *typist, const struct key_action *ch
     HWND receiver = keyboard_focus(typist->window);
     if (!may_go_on(typist))
         return false;
+    if (is_paste(chord) && !fence_admits_clipboard(call->args->fence))
+        return fence_refuse(call->args->fence, "What another program has put on the clipboard", &call->error);
     bool sent;
     if (typist->real)
         sent = input_send(events, keyboard_chord_events(&typist->keyboard, chord, events), &call->error);

@@ -123,10 +123,21 @@ static void mention_opened_window(struct call *call)
     error_selector(&call->error, cause.selector);
 }
 
+/* These two errors name the window that is in the way, whoever's it is. */
+static void hide_other_programs(struct call *call)
+{
+    enum error_code code = call->error.code;
+    if (!call->args->fence || (code != ERR_FOREGROUND_NOT_TARGET && code != ERR_TARGET_COVERED))
+        return;
+    error_set(&call->error, code, "Another window is in front of the target, or the point is not on the target.");
+    error_hint(&call->error, "Look at the window again. invoke and set-value need no point.");
+}
+
 static void report_failure(struct call *call, cJSON *reply)
 {
     if (call->error.code == ERR_TARGET_NOT_RESPONDING && !call->envelope.was_hung)
         json_set_flag(reply, "stuck", true);
+    hide_other_programs(call);
     mention_opened_window(call);
     call->failure.outcome = outcome_name(call_settle_outcome(call, false));
     call_leave_desktop_wholly(call);
@@ -169,7 +180,8 @@ static cJSON *run(struct job *job)
 static void open_envelope(struct call *call, const cJSON *request)
 {
     const char *output = json_text(request, "output");
-    const struct common_args *args = arguments_decode(call->verb, json_get(request, "args"), &call->arena);
+    struct common_args *args = arguments_decode(call->verb, json_get(request, "args"), &call->arena);
+    args->fence = json_get(request, "onlyApps");
     call->args = args;
     call->filters = (struct filters){.provider = args->provider,
                                      .root = args->root,

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { after, before, test } from 'node:test';
 import * as stateless from '@modelcontextprotocol/client';
 import * as statelessStdio from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { brokerStatus, cli, client, scratch, startFixture, until } from './support.js';
+import { brokerStatus, cli, client, path, scratch, startFixture, until, windows } from './support.js';
 
 function server(...options) {
   const [command, args] = client('mcp', ...options);
@@ -220,4 +220,19 @@ test('the stateless revision works without a handshake', async (context) => {
   assert.ok((await host.listTools()).tools.length > 20);
   const { content } = await host.callTool({ name: 'get-value', arguments: { window: form.window, selector: '103' } });
   assert.equal(content[0].text, 'A-1234');
+});
+
+test('the connections that a flood of calls opened are closed again', async (context) => {
+  const host = await connect(context);
+  await host.call('list-windows', {});
+  const { pid } = brokerStatus();
+  const handles = () => JSON.parse(spawnSync(...windows(path('build/tests/broker-probe.exe'), String(pid))).stdout).handles;
+  const before = handles();
+  const waits = Array.from({ length: 32 }, () => host.call('wait-for', { app: 'flooded-form', timeout: 50000 }));
+  await until(() => brokerStatus().running.length === 32);
+  const awaited = await startFixture('classic', '--title', 'flooded-form');
+  await Promise.all(waits);
+  await awaited.stop();
+  await until(() => handles() < before + 16);
+  assert.equal((await host.call('list-windows', {})).isError, false);
 });

@@ -17,7 +17,7 @@ async function openServer(owner) {
   return server;
 }
 
-const flood = (server, name, options) => many(CALLS_AT_ONCE, (index) => server.callTool({ name, arguments: options(index) }));
+const flood = (server, name, options) => many(CALLS_AT_ONCE, (index) => server.callTool({ name, arguments: options(index) }, undefined, { timeout: 600000 }));
 
 /** Each is one round of a kind of rudeness. */
 async function rudeOwners({ freezer, nagger, crowd }, random) {

@@ -29,5 +29,5 @@ schemas: client/node/src/generated.ts
 
 test-programs: $(NODE_TARBALL)
 TEST_SUITES += test-node
-test-node: $(NODE_TARBALL) all fixtures platform
+test-node: $(NODE_TARBALL) all fixtures platform build/tests/broker-probe.exe
 	@tools/desktop node --test --test-concurrency=1 --test-reporter=spec tests/node/
