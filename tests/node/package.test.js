@@ -118,7 +118,7 @@ test('real requests and results fit the schemas', async (context) => {
     await check('close', { window: 'last' });
     await check('hold', { for: 1 });
     await check('broker cancel', { ticket: 999999 }, true);
-    for (const verb of ['capabilities', 'list-windows', 'broker status', 'yield', 'broker start', 'broker pause', 'broker resume', 'broker release', 'broker log', 'broker stats', 'broker stop']) {
+    for (const verb of ['capabilities', 'list-windows', 'broker status', 'yield', 'broker start', 'broker pause', 'broker resume', 'broker release', 'broker config', 'broker log', 'broker stats', 'broker stop']) {
       await check(verb);
     }
   });
