@@ -1,4 +1,4 @@
-/* Tells a hand on the mouse from pointer events that moved nothing. Nothing here touches the system. */
+/* Tells a hand on the mouse from the pointer events that Wine makes by itself. It touches no system. */
 #pragma once
 
 #include "common/grammar/points.h"

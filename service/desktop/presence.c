@@ -72,10 +72,10 @@ static int64_t predecessors_tick(void)
     return tick;
 }
 
-/* The trail is asked for by its newest point, with 16-bit coordinates (GetMouseMovePointsEx). */
+/* The trail is asked for by its newest point (GetMouseMovePointsEx). */
 static int read_trail_from(POINT newest, MOUSEMOVEPOINT points[TRAIL_LENGTH])
 {
-    MOUSEMOVEPOINT wanted = {.x = newest.x & 0xFFFF, .y = newest.y & 0xFFFF};
+    MOUSEMOVEPOINT wanted = {.x = newest.x, .y = newest.y};
     return GetMouseMovePointsEx(sizeof wanted, &wanted, points, TRAIL_LENGTH, GMMP_USE_DISPLAY_POINTS);
 }
 
@@ -99,7 +99,7 @@ static size_t read_trail(struct trail_point trail[TRAIL_LENGTH])
 static int64_t discount_idle_pointer(int64_t tick)
 {
     struct trail_point trail[TRAIL_LENGTH];
-    size_t count = read_trail(trail);
+    size_t count = wine_is_host() ? read_trail(trail) : 0;
     if (!count || (int64_t)trail->tick + TRAIL_LAG_MS < tick)
         return tick;
     return (int64_t)trail_last_outside_move(trail, count);

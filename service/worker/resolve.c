@@ -13,8 +13,10 @@ static bool check_not_hung(struct call *call)
 {
     if (!call->envelope.was_hung || (call->verb->traits & VERB_ACCEPTS_HUNG))
         return true;
-    if (!input_responds(call->target.window, SIGN_OF_LIFE_MS))
-        return element_fail_not_responding(&call->error);
+    if (!input_responds(call->target.window, SIGN_OF_LIFE_MS)) {
+        element_fail_not_responding(&call->error);
+        return error_hint(&call->error, "It has not answered since an earlier command gave up on it. Try again later.");
+    }
     call->envelope.was_hung = false;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/win/wide.h"
+#include "service/desktop/presence.h"
 #include "service/elements/com_trace.h"
 #include "service/elements/describe.h"
 #include "service/elements/win32/win32_items.h"
@@ -207,7 +208,9 @@ static void press_object(struct link *link, struct element *element, const struc
 {
     (void)request;
     const struct node *node = node_of(element);
+    presence_begin_own_input(OWN_INPUT_OF_PROVIDER);
     note_outcome(link, TRACED(IAccessible_accDoDefaultAction(node->accessible, child_id(node->index))));
+    presence_end_own_input(OWN_INPUT_OF_PROVIDER);
 }
 
 static void select_object(struct link *link, struct element *element, const struct action_request *request)
