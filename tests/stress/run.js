@@ -48,6 +48,16 @@ async function work(goal) {
 
 const killWindowsProcess = (pid) => new Promise((done) => spawn(...windows('taskkill', '/f', '/pid', String(pid)), { stdio: 'ignore' }).on('exit', done));
 
+/** A new window takes the foreground, and no turn can guard input against that. So it opens in a turn of its own. */
+async function replaceForm(slot) {
+  const opener = { name: 'opener' };
+  await forms[slot].stop();
+  await until(async () => !(await run(opener, 'hold', { for: 60 })).code);
+  forms[slot] = await startForm(slot);
+  await run(opener, 'yield', {});
+  await opener.connection.close();
+}
+
 async function strike(operator) {
   const status = await operator.run('broker status', {}).catch(() => undefined);
   const kind = pick(['client', 'client', 'client', 'worker', 'worker', 'worker', 'worker', 'broker', 'freeze', 'close']);
@@ -58,7 +68,7 @@ async function strike(operator) {
   else if (kind === 'worker' && workers.length) await killWindowsProcess(pick(workers).pid);
   else if (kind === 'broker' && status) await killWindowsProcess(status.pid);
   else if (kind === 'freeze') await forms[slot].ask('freeze').then(() => delay(random(1500))).then(() => forms[slot].ask('unfreeze'));
-  else if (kind === 'close') await forms[slot].stop().then(async () => (forms[slot] = await startForm(slot)));
+  else if (kind === 'close') await replaceForm(slot);
   else return;
   kills[kind]++;
 }
