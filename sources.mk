@@ -290,6 +290,7 @@ CAPTURE_WINDOWS = \
 	service/capture/cursor.c \
 	service/capture/drawing.c \
 	service/capture/h264.c \
+	service/capture/png.c \
 	service/capture/popups.c \
 	service/capture/source.c \
 	service/capture/wgc.c \

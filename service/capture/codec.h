@@ -1,4 +1,4 @@
-/* Still-image encoding, by the Windows Imaging Component. */
+/* Still-image encoding. JPEG is left to the Windows Imaging Component. */
 #pragma once
 
 #include "common/base/error.h"

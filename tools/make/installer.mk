@@ -17,6 +17,7 @@ $(NOTICES): tools/make/installer.mk
 	$(call announce,TEXT)
 	@{ echo 'winapp-ui.exe and winapp-broker.exe contain the following software.' && \
 		$(call notice,$(notdir $(CJSON)),$(CJSON)/LICENSE) && \
+		$(call notice,$(notdir $(LIBDEFLATE)),$(LIBDEFLATE)/COPYING) && \
 		$(call notice,$(notdir $(SQLITE)),$(SQLITE)/LICENSE.md) && \
 		$(call notice,the mingw-w64 runtime,/usr/share/doc/mingw-w64-common/copyright); } >$@
 

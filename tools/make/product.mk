@@ -7,13 +7,14 @@ WINDRES := $(TARGET)-windres
 
 CJSON := $(wildcard /opt/sources/cjson-*)
 CMOCKA := $(wildcard /opt/sources/cmocka-*)
+LIBDEFLATE := $(wildcard /opt/sources/libdeflate-*)
 SQLITE := $(wildcard /opt/sources/sqlite3-*)
 DEPS := /cache/deps-1-$(notdir $(CJSON))-$(notdir $(CMOCKA))-$(notdir $(SQLITE))
 HEADERS := $(addprefix $(DEPS)/include/,cjson/cJSON.h cmocka.h sqlite3.h)
 
 WARNINGS := -std=c11 -Wall -Wextra -Werror -Wpedantic -Wshadow -Wvla -Wstrict-prototypes \
 	-Wno-overlength-strings -Wno-missing-field-initializers
-INCLUDES := -I. -Ibuild/generated -isystem $(DEPS)/include
+INCLUDES := -I. -Ibuild/generated -isystem $(DEPS)/include -isystem $(LIBDEFLATE)
 DEFINES := -DUNICODE -D_UNICODE -DCOBJMACROS -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0A00 \
 	-DNTDDI_VERSION=0x0A000007 -DCJSON_HIDE_SYMBOLS -D__USE_MINGW_ANSI_STDIO=0
 VERSION_DEFINE := -DWINAPP_UI_VERSION='"$(VERSION)"'
@@ -36,7 +37,7 @@ build/obj/%.o: %.c | $(HEADERS)
 
 build/lib/common.a: $(call objects,$(COMMON_SOURCES)) $(DEPS)/cjson.o
 build/lib/client.a: $(call objects,$(CLIENT_SOURCES))
-build/lib/service.a: $(call objects,$(SERVICE_SOURCES)) $(DEPS)/sqlite3.o
+build/lib/service.a: $(call objects,$(SERVICE_SOURCES)) $(DEPS)/sqlite3.o $(DEPS)/$(notdir $(LIBDEFLATE)).o
 # Of two functions with one name in an archive, the linker would silently take the first.
 build/lib/%.a: sources.mk
 	@! $(TARGET)-nm --extern-only --defined-only $(filter build/obj/%.o,$^) | awk '$$2 == "T" { print $$3 }' | sort | \
@@ -115,3 +116,9 @@ $(DEPS)/sqlite3.o: | $(HEADERS)
 
 $(DEPS)/cjson.o: | $(HEADERS)
 	@$(CC) $(CODEGEN) -DCJSON_HIDE_SYMBOLS -D__USE_MINGW_ANSI_STDIO=0 -c $(CJSON)/cJSON.c -o $@.$$$$ && mv $@.$$$$ $@
+
+# Only the compressor.
+$(DEPS)/$(notdir $(LIBDEFLATE)).o: | $(HEADERS)
+	@$(CC) $(CODEGEN) -r -nostdlib -o $@.$$$$ \
+		$(patsubst %,$(LIBDEFLATE)/lib/%.c,adler32 crc32 deflate_compress utils x86/cpu_features zlib_compress) && \
+		mv $@.$$$$ $@
