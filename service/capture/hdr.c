@@ -28,7 +28,7 @@ static double to_srgb(double linear)
 
 static uint8_t to_byte(double share)
 {
-    return share >= 1 ? UINT8_MAX : (uint8_t)(share * UINT8_MAX + 0.5);
+    return share >= 1 ? UINT8_MAX : (uint8_t)lround(share * UINT8_MAX);
 }
 
 void hdr_table_fill(struct hdr_table *table, double white)
