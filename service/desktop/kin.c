@@ -4,13 +4,10 @@
 
 #include <stdlib.h>
 
-enum {
-    TICKS_PER_MS = 10000
-};
-
 struct kin_entry {
     DWORD pid;
     bool is_member;
+    int64_t busy_ms;
     HANDLE process; /* keeps a member's PID from being reused, and readable as the parent of its children */
 };
 
@@ -33,7 +30,7 @@ void kin_found(struct kin *kin, DWORD pid)
     admit(&kin->entries[founder]);
 }
 
-static const struct kin_entry *entry_of(const struct kin *kin, DWORD pid)
+static struct kin_entry *entry_of(const struct kin *kin, DWORD pid)
 {
     for (size_t i = 0; i < kin->count; i++)
         if (kin->entries[i].pid == pid)
@@ -73,7 +70,8 @@ void kin_gather(struct kin *kin)
             kin->entries[kept++] = kin->entries[i];
     kin->count = kept;
     for (size_t i = 0; i < processes.count; i++)
-        kin_has(kin, processes.items[i].pid);
+        if (kin_has(kin, processes.items[i].pid))
+            entry_of(kin, processes.items[i].pid)->busy_ms = processes.items[i].busy_ms;
     process_list_free(&processes);
 }
 
@@ -100,13 +98,10 @@ DWORD kin_exit_code(const struct kin *kin)
 
 int64_t kin_busy_ms(const struct kin *kin)
 {
-    uint64_t ticks = 0;
-    for (size_t i = 0; i < kin->count; i++) {
-        FILETIME created, exited, kernel, user;
-        if (kin->entries[i].process && GetProcessTimes(kin->entries[i].process, &created, &exited, &kernel, &user))
-            ticks += process_ticks(kernel) + process_ticks(user);
-    }
-    return (int64_t)(ticks / TICKS_PER_MS);
+    int64_t total = 0;
+    for (size_t i = 0; i < kin->count; i++)
+        total += kin->entries[i].busy_ms;
+    return total;
 }
 
 void kin_free(struct kin *kin)

@@ -20,7 +20,7 @@ bool kin_running(const struct kin *kin);
 /* STILL_ACTIVE while the founder runs. */
 DWORD kin_exit_code(const struct kin *kin);
 
-/* The processor time that they have all used. */
+/* The processor time that they had all used at the last kin_gather(). */
 int64_t kin_busy_ms(const struct kin *kin);
 
 void kin_free(struct kin *kin);

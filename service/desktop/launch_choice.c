@@ -5,7 +5,8 @@ enum {
     CONSOLE_PATIENCE_MS = 2000,
     SILENT_HANDOVER_MS = 3000,
     HANDOVER_MS = 5000,
-    SPLASH_PATIENCE_MS = 10000
+    SPLASH_PATIENCE_MS = 10000,
+    BUSY_CONSOLE_PATIENCE_MS = 20000
 };
 
 /* A console shows before whatever window its program was started for, as a splash screen does. */
@@ -16,7 +17,7 @@ static enum launch_finding judge_kin(const struct launch_candidate *window, cons
         return LAUNCH_OWN_WINDOW;
     if (window->look == LAUNCH_SPLASH)
         return progress->out_of_time || (has_stayed && is_quiet) ? LAUNCH_ONLY_SPLASH : LAUNCH_NOT_YET;
-    bool is_settled = has_stayed || (is_quiet && window->changed_ms >= CONSOLE_PATIENCE_MS);
+    bool is_settled = window->changed_ms >= (is_quiet ? CONSOLE_PATIENCE_MS : BUSY_CONSOLE_PATIENCE_MS);
     return progress->out_of_time || (is_settled && !progress->saw_splash) ? LAUNCH_ITS_CONSOLE : LAUNCH_NOT_YET;
 }
 

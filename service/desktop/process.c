@@ -181,6 +181,18 @@ bool process_is_shared_host(DWORD pid)
     return is_host;
 }
 
+/* The headers hide the user and kernel times, which follow the creation time. Wine's GetProcessTimes gives our own. */
+static int64_t busy_ms_of(const SYSTEM_PROCESS_INFORMATION *process)
+{
+    enum {
+        TIMES_OFFSET = 40,
+        TICKS_PER_MS = 10000
+    };
+    int64_t times[2];
+    memcpy(times, (const char *)process + TIMES_OFFSET, sizeof times);
+    return (times[0] + times[1]) / TICKS_PER_MS;
+}
+
 struct process_list process_list(void)
 {
     /* A Toolhelp snapshot makes this same call, copies the answer, and leaves out the session. */
@@ -202,7 +214,8 @@ struct process_list process_list(void)
             char *name = wide_to_text_counted(process->ImageName.Buffer, process->ImageName.Length / sizeof(wchar_t));
             list.items = memory_grow(list.items, list.count, &capacity, sizeof *list.items);
             list.items[list.count++] = (struct process_entry){.pid = (DWORD)(uintptr_t)process->UniqueProcessId,
-                                                              .name = without_extension(name)};
+                                                              .name = without_extension(name),
+                                                              .busy_ms = busy_ms_of(process)};
         }
         at = process->NextEntryOffset ? at + process->NextEntryOffset : NULL;
     }

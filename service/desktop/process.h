@@ -13,7 +13,8 @@ struct process_id {
 
 struct process_entry {
     DWORD pid;
-    char *name; /* without ".exe" */
+    char *name;      /* without ".exe" */
+    int64_t busy_ms; /* the processor time that it has used */
 };
 
 struct process_list {

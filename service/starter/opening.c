@@ -96,8 +96,12 @@ static DWORD ask_shell(struct opening *opening)
                                      *opening->arguments ? wide_in(opening->arena, opening->arguments) : NULL,
                                  .lpDirectory = folder_of(opening),
                                  .nShow = SW_SHOWNORMAL};
-    if (!ShellExecuteExW(&request))
-        return GetLastError() ? GetLastError() : ERROR_NO_ASSOCIATION;
+    if (!ShellExecuteExW(&request)) {
+        DWORD status = GetLastError();
+        /* With no handler, Wine leaves whichever error it met last. */
+        bool has_cause = status == ERROR_CANCELLED || (status && opening->program->name);
+        return has_cause ? status : ERROR_NO_ASSOCIATION;
+    }
     opening->pid = request.hProcess ? GetProcessId(request.hProcess) : 0;
     return ERROR_SUCCESS;
 }
@@ -125,22 +129,25 @@ static void extend_path(const char *folders, struct arena *arena)
     free(path);
 }
 
-static bool fail_to_start(const char *target, DWORD status, struct arena *arena, struct error *error)
+static bool fail_to_start(const struct program *program, DWORD status, struct arena *arena, struct error *error)
 {
-    wide_fail(error, ERR_LAUNCH_FAILED, status, arena_format(arena, "Cannot start '%s'", target));
+    wide_fail(error, ERR_LAUNCH_FAILED, status,
+              arena_format(arena, "Cannot start '%s'", arena_one_line(arena, program->target)));
     if (status == ERROR_ELEVATION_REQUIRED)
         error_hint(error, "It needs administrator rights, and Windows would then shield it from us.");
     else if (status == ERROR_NO_ASSOCIATION)
-        error_hint(error, "Launch a program that opens it, and give this as its argument.");
+        error_hint(error, "No program is registered for it. Launch one that opens it, with this as its argument.");
+    else if (program->kind == PROGRAM_PACKAGED)
+        error_hint(error, "PowerShell's Get-StartApps lists the apps that are installed, with their ids.");
     return false;
 }
 
 bool opening_start(const struct program *program, const cJSON *arguments, DWORD *pid, struct arena *arena,
                    struct error *error)
 {
-    const char *shown = arena_one_line(arena, program->target);
     if (arguments && !program->takes_arguments) {
-        error_set(error, ERR_LAUNCH_FAILED, "'%s' is no program, so the arguments would be lost.", shown);
+        error_set(error, ERR_LAUNCH_FAILED, "'%s' is no program, so the arguments would be lost.",
+                  arena_one_line(arena, program->target));
         return error_hint(error, "Launch the program that opens it, with those arguments.");
     }
     if (program->kind == PROGRAM_BATCH_FILE && !check_batch_words(program, arguments, arena, error))
@@ -155,6 +162,6 @@ bool opening_start(const struct program *program, const cJSON *arguments, DWORD 
     DWORD status = open_by_kind(&opening);
     *pid = opening.pid;
     if (status != ERROR_SUCCESS)
-        return fail_to_start(shown, status, arena, error);
+        return fail_to_start(program, status, arena, error);
     return true;
 }

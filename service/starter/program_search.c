@@ -47,14 +47,23 @@ static const char *bare_name(struct arena *arena, const char *path)
     return arena_format(arena, "%.*s", (int)(strlen(name) - strlen(extension_of(name))), name);
 }
 
+/* Anything else is a path, which counts from the current folder and is looked for nowhere else. */
+static bool is_bare_name(const char *word)
+{
+    return text_file_name(word) == word && word[strspn(word, ".")];
+}
+
 /* The full path also loses final dots and spaces, behind which a batch file could hide. */
 static const char *search_path(struct arena *arena, const char *file)
 {
-    wchar_t *found = room(arena), *full = room(arena);
-    if (!SearchPathW(NULL, wide_in(arena, file), NULL, LONGEST_TEXT, found, NULL))
-        return NULL;
+    wchar_t *found = wide_in(arena, file), *full = room(arena);
+    if (is_bare_name(file)) {
+        found = room(arena);
+        if (!SearchPathW(NULL, wide_in(arena, file), NULL, LONGEST_TEXT, found, NULL))
+            return NULL;
+    }
     GetFullPathNameW(found, LONGEST_TEXT, full, NULL);
-    return narrow(arena, full);
+    return GetFileAttributesW(full) != INVALID_FILE_ATTRIBUTES ? narrow(arena, full) : NULL;
 }
 
 static const char *search_with_extensions(struct arena *arena, const char *word)
@@ -105,7 +114,7 @@ static const char *search_app_paths(struct arena *arena, const char *word, struc
 /* A file with no extension comes last: Visual Studio Code has a shell script `code` beside its code.cmd. */
 static const char *search(struct arena *arena, const char *word, struct program *program)
 {
-    bool is_bare = text_file_name(word) == word;
+    bool is_bare = is_bare_name(word);
     const char *found = *extension_of(word) ? search_path(arena, word) : NULL;
     if (!found)
         found = search_path(arena, arena_format(arena, "%s.exe", word));

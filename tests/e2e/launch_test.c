@@ -158,7 +158,19 @@ TEST(a_document_and_a_uri_open_in_their_handler)
     assert_err_contains(assert_error(launch(document, "--flag"), "launch_failed"), "arguments would be lost");
     RegDeleteTreeW(classes_root(), L"Software\\Classes\\.winappfixture");
     RegDeleteTreeW(classes_root(), L"Software\\Classes\\winapp-fixture");
-    assert_string_equal(json_text(assert_error(launch(document), "launch_failed")->error, "outcome"), "refused");
+    assert_err_contains(assert_error(launch(document), "launch_failed"), "No program is registered");
+}
+
+TEST(a_relative_path_counts_from_the_callers_folder_only)
+{
+    const wchar_t *before = harness_keep(_wgetcwd(NULL, 0));
+    assert_true(SetCurrentDirectoryW(starting_wide(harness_path(""))));
+    starting_copy("here.exe");
+    struct child *beside_the_client = launch("tests\\fixture-starting.exe", "exit", "0");
+    struct child *here = launch(".\\here", "window", "Main", "report", report_path());
+    SetCurrentDirectoryW(before);
+    assert_err_contains(assert_error(beside_the_client, "launch_failed"), "it is no file");
+    assert_launched(here, ARGS(NULL));
 }
 
 TEST(a_splash_screen_is_passed_over_and_others_work_meanwhile)
@@ -176,7 +188,7 @@ TEST(a_splash_screen_is_passed_over_and_others_work_meanwhile)
 
 TEST(a_window_that_stays_borderless_is_given_with_a_warning)
 {
-    struct child *launched = ui("launch", AS("a"), "-t", "3000", "--", starting_program(), "borderless", "Plain");
+    struct child *launched = launch(starting_program(), "borderless", "Plain");
     assert_string_equal(json_text(assert_success(launched)->json, "outcome"), "delivered");
     assert_out_contains(launched, "may be a splash screen");
     assert_success(ui("close", "-w", "last", AS("a")));
@@ -256,6 +268,7 @@ int main(void)
         E2E_TEST(a_shortcut_is_followed_by_its_path_and_by_its_name_in_the_start_menu),
         E2E_TEST(a_batch_file_is_found_without_its_extension_and_its_arguments_stay_text),
         E2E_TEST(a_document_and_a_uri_open_in_their_handler),
+        E2E_TEST(a_relative_path_counts_from_the_callers_folder_only),
         E2E_TEST(a_splash_screen_is_passed_over_and_others_work_meanwhile),
         E2E_TEST(a_window_that_stays_borderless_is_given_with_a_warning),
         E2E_TEST(a_launcher_that_exits_is_followed_to_its_slow_child),
