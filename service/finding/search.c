@@ -56,7 +56,8 @@ static bool offer(void *context, struct element *element)
 {
     struct search *search = context;
     struct error unread;
-    if (search->selection.query.by_value)
+    const struct query *query = &search->selection.query;
+    if (query->by_value || (query->type == CONTROL_EDIT && element->type == CONTROL_DOCUMENT))
         element_read_state(element, &unread);
     if (element_holds_rows(element) || element_is_row(element) || element->type == CONTROL_COMBO_BOX)
         element_list_add(&search->holders, element);

@@ -181,7 +181,7 @@ async function measureColdStart() {
     ours.push(await time(() => must(client(...words))));
   }
   await stop();
-  atMost('the very first command, × peer', median(ours) / median(peer), 2);
+  atMost('the very first command, × peer', median(ours) / median(peer), 1);
   return `cold start: ${median(ours).toFixed(0)} ms, peer ${median(peer).toFixed(0)} ms`;
 }
 

@@ -7,11 +7,18 @@
 
 #include <stdlib.h>
 
-/* Windows 11's Notepad, and every rich edit, is a Document. */
+/* Windows 11's Notepad, and every rich edit, is a Document. WPF's has no Value pattern, so the class counts too. */
+static bool is_editable_document(const struct element *element)
+{
+    if (element->type != CONTROL_DOCUMENT)
+        return false;
+    bool takes_text = (element->patterns & PATTERN_VALUE) && !element->read_only;
+    return takes_text || wide_text_contains(element->class_name, "Rich") || text_is_word(element->class_name, "Edit");
+}
+
 static bool passes_filters(const struct query *query, const struct element *element)
 {
-    bool edits_too = query->type == CONTROL_EDIT && element->type == CONTROL_DOCUMENT &&
-                     (wide_text_contains(element->class_name, "Rich") || text_is_word(element->class_name, "Edit"));
+    bool edits_too = query->type == CONTROL_EDIT && is_editable_document(element);
     return (!query->type || element->type == query->type || edits_too) &&
            (!query->class_name || wide_texts_match(element->class_name, query->class_name));
 }

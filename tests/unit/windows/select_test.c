@@ -88,6 +88,8 @@ static const struct {
     {"as here", {"S7", .by_value = true}, {EDIT("Cell", .value = "s7"), EDIT("Cell", .value = "s8")}, "1"},
     {"digits in a hash code match nothing", {"711", .by_value = true},
      {{CONTROL_DATA_GRID}, ITEM("Cell", "42711", .inside = 1)}, ""},
+    {"so is any document that takes text, and no other", {NULL, CONTROL_EDIT},
+     {{CONTROL_DOCUMENT, .patterns = PATTERN_VALUE, .read_only = true}, {CONTROL_DOCUMENT, .patterns = PATTERN_VALUE}}, "2"},
     {"a rich edit is an edit", {NULL, CONTROL_EDIT}, {{CONTROL_DOCUMENT, .class_name = "RichEditD2DPT"}}, "1"},
     {"unless there is a plain one", {NULL, CONTROL_EDIT},
      {{CONTROL_DOCUMENT, .class_name = "RichEditD2DPT"}, {CONTROL_EDIT}}, "2"},
