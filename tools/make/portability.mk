@@ -15,8 +15,13 @@ repeated_names = $(shell printf '%s\n' $(notdir $(1)) | sort | uniq -d)
 NAME_CLASHES = $(strip $(foreach group,COMMON CLIENT SERVICE,$(call repeated_names,$($(group)_SOURCES))) \
 	$(foreach kind,classic drawn,$(call repeated_names,$(wildcard tests/fixtures/$(kind)/*.c tests/fixtures/host/*.c))))
 
+# NMAKE stops with error U1073 at a dependent whose wildcard matches nothing.
+HEADER_PATTERNS = $(shell grep -oE '[a-z0-9_\\]+\*\.h' Makefile.msvc | tr '\\' /)
+EMPTY_PATTERNS = $(strip $(foreach pattern,$(HEADER_PATTERNS),$(if $(wildcard $(pattern)),,$(pattern))))
+
 .PHONY: lint-portability
 lint-portability: $(MSVC_SOURCES:%.c=build/strict/%.passed)
 	$(if $(NAME_CLASHES),$(error Two sources of one program have the same name: $(NAME_CLASHES)))
+	$(if $(EMPTY_PATTERNS),$(error Makefile.msvc depends on headers that do not exist: $(EMPTY_PATTERNS)))
 	@! grep -nE '<uiautomation(coreapi)?\.h>' $(MSVC_SOURCES) $(wildcard service/*/*.h tests/fixtures/*/*.h) || \
 		{ echo "The Windows SDK's uiautomationcoreapi.h is not C. See tests/fixtures/drawn/uia_api.h."; exit 1; }
