@@ -51,18 +51,21 @@ static bool send_or_undo(INPUT *events, size_t count, struct error *error)
 bool input_send(INPUT *events, size_t count, struct error *error)
 {
     bool only_releases = true;
+    enum own_input kind = OWN_INPUT_MARKED;
     for (size_t i = 0; i < count; i++) {
         *(events[i].type == INPUT_KEYBOARD ? &events[i].ki.dwExtraInfo : &events[i].mi.dwExtraInfo) = PRESENCE_OWN_MARK;
         only_releases &= is_release(&events[i]);
+        if (events[i].type == INPUT_KEYBOARD && events[i].ki.wVk == VK_RMENU)
+            kind = OWN_INPUT_WITH_ALT_GR;
     }
     /* What we hold down would spoil the person's own input, so it is let go whoever is there. */
     if (only_releases)
         presence_look();
     else if (!presence_check(error))
         return false;
-    presence_begin_own_input(OWN_INPUT_MARKED);
+    presence_begin_own_input(kind);
     bool sent = send_or_undo(events, count, error);
-    presence_end_own_input(OWN_INPUT_MARKED);
+    presence_end_own_input(kind);
     return sent;
 }
 

@@ -33,6 +33,7 @@ void presence_hear_move(enum presence_source source, unsigned long stamp);
 
 enum own_input {
     OWN_INPUT_MARKED,
+    OWN_INPUT_WITH_ALT_GR, /* Windows adds a Left Ctrl without our mark (g_AltGrExtraInfo in AutoHotkey) */
     OWN_INPUT_OF_PROVIDER, /* Windows' own proxies act on menus and lists by injecting input */
     OWN_INPUT_OF_POINTER   /* touch and pen, from which Windows makes mouse events a little later */
 };

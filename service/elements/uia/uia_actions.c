@@ -93,6 +93,17 @@ static char *read_legacy_value(const struct element *element, IUIAutomationLegac
     return uia_take_text(value);
 }
 
+/*
+ * To focus any window, WPF's included, a proxy may send itself a hot key, and an edit's proxy focuses it to select text
+ * (HwndProxyElementProvider.cs and WindowsEditBoxRange.cs in dotnet/wpf).
+ */
+static bool may_inject_input(const struct element *element, const struct action_request *request)
+{
+    if (request->action == ACTION_FOCUS)
+        return true;
+    return element->toolkit != TOOLKIT_WPF && (!request->text || request->action == ACTION_SELECT_TEXT);
+}
+
 enum delivery uia_act(struct element *element, const struct action_request *request, struct error *error)
 {
     void *pattern = pattern_for(element, request->action, error);
@@ -105,7 +116,7 @@ enum delivery uia_act(struct element *element, const struct action_request *requ
     if (request->action == ACTION_SET_LEGACY)
         before = read_legacy_value(element, pattern);
     HRESULT result;
-    bool may_inject = element->toolkit != TOOLKIT_WPF && !text;
+    bool may_inject = may_inject_input(element, request);
     if (may_inject)
         presence_begin_own_input(OWN_INPUT_OF_PROVIDER);
     if (is_selected_by_legacy(element, request->action))
