@@ -55,7 +55,7 @@ async function runJobs(execute, application) {
     app ??= await new App().start(script);
     // A program may leave the application unable to answer, and has then got the job wrong.
     results.push(await attempt(app, execute, job, focus).catch(({ message }) => ({ right: false, message, events: app.logged() })));
-    if (results.at(-1).message) console.log(`${script} stopped answering in "${job[0]}": ${results.at(-1).events}`);
+    if (results.at(-1).message) console.log(`${script} stopped answering in "${job[0]}": ${results.at(-1).events}\n${results.at(-1).message}`);
     if (results.at(-1).right) continue;
     await app.stop();
     app = undefined;

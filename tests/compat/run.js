@@ -10,6 +10,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { cases } from './cases.js';
 import { compareJobs } from './jobs.js';
 import { rules } from './rules.js';
+import { withoutWinesLines } from './wine.js';
 
 const path = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
 const program = (name, ...rest) => [...(process.platform === 'win32' ? [] : ['wine']), path(name), ...rest];
@@ -20,7 +21,7 @@ const env = { ...process.env, WINAPP_UI_INSTANCE: `compat-${process.pid}`, WINAP
 
 function execute([command, ...first], rest) {
   const { status, stdout, stderr } = spawnSync(command, [...first, ...rest], { cwd: folder, env, encoding: 'utf8', timeout: 30000 });
-  return { exit: status, out: stdout, err: stderr };
+  return { exit: status, out: stdout, err: withoutWinesLines(stderr) };
 }
 
 async function startFixture(scene) {

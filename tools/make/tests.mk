@@ -53,27 +53,32 @@ build/tests/%_test.exe: build/obj/tests/e2e/%_test.o build/lib/e2e.a $(PRODUCT_A
 UNIT_NATIVE_PROGRAMS := $(UNIT:%=build/native/%_test)
 UNIT_PROGRAMS := $(patsubst %,build/tests/unit/%_test.exe,$(UNIT) $(UNIT_WINDOWS))
 E2E_PROGRAMS := $(E2E:%=build/tests/%_test.exe)
-run_e2e = $(if $(filter $(1),$(E2E_ON_STAND_INS)),,tools/desktop wine build/tests/$(1)_test.exe &&) \
-	$(if $(filter $(1),$(E2E_ON_STAND_INS) $(E2E_ON_BOTH)),tools/desktop --stand-ins wine build/tests/$(1)_test.exe &&) true
+# These go on after a failure, and leave it in the shell's `status`.
+run_e2e = $(if $(filter $(1),$(E2E_ON_STAND_INS)),,tools/desktop wine build/tests/$(1)_test.exe || status=1;) \
+	$(if $(filter $(1),$(E2E_ON_STAND_INS) $(E2E_ON_BOTH)),tools/desktop --stand-ins wine build/tests/$(1)_test.exe || status=1;)
+run_each = for program; do $(1) $$program || status=1; done; exit $${status:-0}
 
-.PHONY: test test-programs test-unit test-e2e test-in-process fixtures platform
+.PHONY: test test-programs test-unit test-e2e test-in-process test-tally fixtures platform
 test-programs: all fixtures platform $(UNIT_NATIVE_PROGRAMS) $(UNIT_PROGRAMS) $(E2E_PROGRAMS)
 
 # Suites run one after another, so that none competes with a build or with another for the processor.
-TEST_SUITES += test-unit test-e2e test-in-process
+TEST_SUITES += test-tally test-unit $(E2E:%=e2e-%) test-in-process
 test: test-programs
-	@set -e; for suite in $(TEST_SUITES); do $(MAKE) --no-print-directory $$suite; done
+	@MAKE='$(MAKE)' tools/tally $(TEST_SUITES)
+
+test-tally:
+	@tools/tally-test
 
 test-unit: $(UNIT_NATIVE_PROGRAMS) $(UNIT_PROGRAMS)
-	@set -e; for program in $(UNIT_NATIVE_PROGRAMS); do $$program; done
-	@tools/desktop sh -ec 'for program; do wine $$program; done' - $(UNIT_PROGRAMS)
+	@sh -c '$(call run_each)' - $(UNIT_NATIVE_PROGRAMS) || status=1; \
+		tools/desktop sh -c '$(call run_each,wine)' - $(UNIT_PROGRAMS) && exit $${status:-0}
 
 test-e2e: test-programs
-	@$(foreach name,$(E2E),$(call run_e2e,$(name)) &&) true
+	@MAKE='$(MAKE)' tools/tally $(E2E:%=e2e-%)
 
 # The tests that kill nothing, again with the workers as threads of the broker.
 test-in-process: test-programs
-	@export WINAPP_TEST_IN_PROCESS=1 && $(call run_e2e,elements) && $(call run_e2e,operators)
+	@export WINAPP_TEST_IN_PROCESS=1; $(call run_e2e,elements) $(call run_e2e,operators) exit $${status:-0}
 
 unit-%: build/native/%_test
 	@$<
@@ -82,4 +87,4 @@ $(UNIT_WINDOWS:windows/%=unit-%): unit-%: build/tests/unit/windows/%_test.exe | 
 	@tools/desktop wine $<
 
 e2e-%: all fixtures platform build/tests/%_test.exe
-	@$(call run_e2e,$*)
+	@$(call run_e2e,$*) exit $${status:-0}
