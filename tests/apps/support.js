@@ -1,7 +1,7 @@
 // Starts a test application, drives it, and reads what it did to its own data.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { cli, path, scratch, until, windows } from '../node/support.js';
@@ -38,7 +38,11 @@ export class App {
     const command = scriptCommand(name, ...args);
     this.folder = folder;
     this.#stem = join(folder, name);
-    this.#child = spawn(...windows(path('build/tests/hidden-console.exe'), ...command), { cwd: folder, stdio: 'ignore' });
+    // .NET reports a crash to the event log, which Wine prints.
+    const env = { ...process.env, WINEDEBUG: '-all,err+eventlog,err+seh' };
+    const errors = openSync(`${this.#stem}.err`, 'w');
+    this.#child = spawn(...windows(path('build/tests/hidden-console.exe'), ...command), { cwd: folder, env, stdio: ['ignore', 'ignore', errors] });
+    closeSync(errors);
     await until(() => this.#lines().some((line) => /^(ready|failed) /.test(line)) || this.#child.exitCode !== null);
     const ready = this.#lines().find((line) => line.startsWith('ready '));
     assert.ok(ready, `${name} did not start: ${this.#lines()}`);
@@ -53,11 +57,14 @@ export class App {
 
   /** Has the application evaluate a PowerShell expression, once it has worked through its input. */
   async ask(expression) {
+    // Not sooner: Wine fails a rename whose new name goes at once, and that ends the application (server/fd.c).
+    rmSync(`${this.#stem}.answer`, { force: true });
     writeFileSync(`${this.#stem}.question`, expression);
     renameSync(`${this.#stem}.question`, `${this.#stem}.ask`);
-    await until(() => existsSync(`${this.#stem}.answer`));
+    const ending = () => this.#child.exitCode ?? this.#child.signalCode;
+    await until(() => existsSync(`${this.#stem}.answer`) || ending() !== null);
+    assert.ok(existsSync(`${this.#stem}.answer`), `The application ended with ${ending()}. ${readFileSync(`${this.#stem}.err`, 'utf8')}`);
     const answer = readFileSync(`${this.#stem}.answer`, 'utf8');
-    rmSync(`${this.#stem}.answer`);
     assert.doesNotMatch(answer, /^failed: /);
     return answer;
   }
