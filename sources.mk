@@ -45,6 +45,7 @@ COMMON_WINDOWS = \
 CLIENT_PORTABLE = \
 	client/batch/batch_line.c \
 	client/cli/command_line.c \
+	client/cli/lookalikes.c \
 	client/cli/result_schema.c \
 	client/cli/schema.c \
 	client/cli/suggestions.c \

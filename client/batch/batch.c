@@ -134,13 +134,11 @@ static bool add_file(struct batch *batch, const char *path, struct error *error)
         return wide_fail(error, ERR_INVALID_ARGUMENTS, failure, path);
 
     struct frame_reader reader = {.limit = SIZE_MAX};
-    bool read = text_input_read(file, FILE_LIMIT, path, &reader.input, error);
+    struct buffer text = {0};
+    bool read = text_input_read(file, FILE_LIMIT, path, &text, error);
     CloseHandle(file);
-    /* A file with no LF at all ends its lines with CR. */
-    if (!memchr(buffer_text(&reader.input), '\n', reader.input.size))
-        for (size_t i = 0; i < reader.input.size; i++)
-            if (reader.input.data[i] == '\r')
-                reader.input.data[i] = '\n';
+    batch_line_add_text(&reader.input, &(size_t){0}, &text);
+    buffer_free(&text);
     buffer_add(&reader.input, "\n");
     char *line;
     size_t size;

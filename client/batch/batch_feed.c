@@ -19,7 +19,7 @@ static struct {
     CONDITION_VARIABLE changed;
     struct fed_line *current, *first, *last;
     int waiting;
-    bool ended, interrupted, cancel_is_set;
+    bool has_had_lines, ended, interrupted, cancel_is_set;
     HANDLE cancel;
 } feed;
 
@@ -49,6 +49,7 @@ static void cancel_lines_so_far(void)
     for (struct fed_line *line = feed.first; line; line = line->next)
         line->cancelled = true;
     set_cancel(true);
+    feed.has_had_lines = true;
     unlock();
 }
 
@@ -69,6 +70,7 @@ static void add_line(int number, const char *text, size_t size, const struct err
         feed.first = line;
     feed.last = line;
     feed.waiting++;
+    feed.has_had_lines = true;
     unlock();
 }
 
@@ -91,27 +93,37 @@ static void add_complete_lines(struct frame_reader *reader, int *number)
 static DWORD WINAPI read_lines(void *input)
 {
     struct frame_reader reader = {.limit = FRAME_REQUEST_LIMIT};
+    struct buffer piece = {0};
     struct error error;
+    size_t carriage_returns = 0;
     int number = 0;
     bool open = true;
-    while (open && reader.input.size < 3 && !strchr(buffer_text(&reader.input), '\n'))
-        open = stream_read(input, &reader.input);
+    while (open && piece.size < 3 && !strpbrk(buffer_text(&piece), "\r\n"))
+        open = stream_read(input, &piece);
     /* UTF-16 comes from a saved file, never from a program that waits for each answer. */
     bool readable;
-    if (text_input_is_utf16(&reader.input))
-        readable = text_input_read(input, UTF16_INPUT_LIMIT, "Standard input", &reader.input, &error);
+    if (text_input_is_utf16(&piece))
+        readable = text_input_read(input, UTF16_INPUT_LIMIT, "Standard input", &piece, &error);
     else
-        readable = text_input_decode(&reader.input, "Standard input", &error);
-    if (readable) {
-        while (open) {
-            add_complete_lines(&reader, &number);
-            open = stream_read(input, &reader.input);
-        }
-        buffer_add(&reader.input, "\n");
+        readable = text_input_decode(&piece, "Standard input", &error);
+    if (!readable)
+        add_line(1, NULL, 0, &error);
+    while (readable) {
+        batch_line_add_text(&reader.input, &carriage_returns, &piece);
+        if (!open)
+            buffer_add(&reader.input, "\n");
         add_complete_lines(&reader, &number);
-    } else {
+        if (!open)
+            break;
+        buffer_clear(&piece);
+        open = stream_read(input, &piece);
+    }
+    /* A program may open a pipe and never need it. Anything else was meant to hold steps. */
+    if (!feed.has_had_lines && (number > 1 || GetFileType(input) == FILE_TYPE_DISK)) {
+        error_set(&error, ERR_INVALID_ARGUMENTS, "Standard input has no steps.");
         add_line(1, NULL, 0, &error);
     }
+    buffer_free(&piece);
     frame_reader_free(&reader);
     lock();
     feed.ended = true;

@@ -1,5 +1,6 @@
 #include "client/batch/batch_line.h"
 
+#include "client/cli/lookalikes.h"
 #include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/verbs/list.h"
@@ -25,9 +26,30 @@ static bool ends_word(char character)
     return !character || strchr(SPACES, character);
 }
 
+void batch_line_add_text(struct buffer *lines, size_t *carriage_returns, const struct buffer *text)
+{
+    for (size_t i = 0; i < text->size; i++) {
+        char byte = text->data[i];
+        bool ends_line = byte == '\r' || byte == '\n';
+        /* The first CR has ended its line. Only now is it clear that any others were blank lines. */
+        if (!ends_line && *carriage_returns)
+            buffer_repeat(lines, '\n', *carriage_returns - 1);
+        if (!ends_line || !*carriage_returns)
+            buffer_append(lines, ends_line ? "\n" : &byte, 1);
+        *carriage_returns = byte == '\r' ? *carriage_returns + 1 : 0;
+    }
+}
+
+/* Files that were joined have a byte-order mark where each begins. */
+static size_t indent_of(const char *line)
+{
+    size_t mark = text_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
+    return mark + strspn(line + mark, SPACES);
+}
+
 bool batch_line_is_empty(const char *line, size_t size)
 {
-    size_t indent = strspn(line, SPACES);
+    size_t indent = indent_of(line);
     return indent == size || line[indent] == '#';
 }
 
@@ -44,11 +66,14 @@ static const char *read_single_quoted(const char *at, struct buffer *word)
     return close + 1;
 }
 
-/* The C runtime's rules: backslashes are special only before a quote. NULL if a quote is left open. */
-static const char *read_word(const char *at, struct buffer *word)
+/* The C runtime's rules: backslashes are special only before a quote. NULL on failure. */
+static const char *read_word(const char *start, struct buffer *word, struct error *error)
 {
+    const char *at = start;
     bool quoted = false;
     while (*at && (quoted || !ends_word(*at))) {
+        if (!quoted && !lookalikes_check_character(at, at == start, error))
+            return NULL;
         size_t backslashes = strspn(at, "\\");
         bool before_quote = at[backslashes] == '"';
         buffer_repeat(word, '\\', before_quote ? backslashes / 2 : backslashes);
@@ -61,7 +86,11 @@ static const char *read_word(const char *at, struct buffer *word)
             at += before_quote && backslashes % 2 == 0 ? 2 : 1;
         }
     }
-    return quoted ? NULL : at;
+    if (!quoted)
+        return at;
+    error_set(error, ERR_INVALID_ARGUMENTS, "A double quote is not closed. Write \\\" for a literal one.");
+    lookalikes_hint_at(start, error);
+    return NULL;
 }
 
 static bool split_command_line(const char *at, struct words *words, struct error *error)
@@ -74,12 +103,11 @@ static bool split_command_line(const char *at, struct words *words, struct error
         struct buffer word = {0};
         const char *end = read_single_quoted(at, &word);
         if (!end)
-            end = read_word(at, &word);
+            end = read_word(at, &word, error);
         at = end;
         add_word(words, buffer_take(&word));
         if (!at)
-            return error_set(error, ERR_INVALID_ARGUMENTS,
-                             "A double quote is not closed. Write \\\" for a literal one.");
+            return false;
     }
     return true;
 }
@@ -97,6 +125,8 @@ static bool split_json(const char *line, size_t size, struct words *words, struc
     }
     if (!split)
         error->code = ERR_INVALID_ARGUMENTS;
+    if (!array)
+        lookalikes_hint_at(line, error);
     cJSON_Delete(array);
     return split;
 }
@@ -122,14 +152,15 @@ static bool check_step(const struct command *command, struct error *error)
 bool batch_line_parse(const char *line, size_t size, struct command *command, struct error *error)
 {
     struct words words = {0};
+    size_t indent = indent_of(line);
     bool parsed;
     *command = (struct command){0};
     if (strlen(line) != size || !text_valid(line))
         parsed = error_set(error, ERR_INVALID_ARGUMENTS, "This line is not UTF-8 text. Save the file as UTF-8.");
-    else if (line[strspn(line, SPACES)] == '[')
-        parsed = split_json(line, size, &words, error);
+    else if (line[indent] == '[')
+        parsed = split_json(line + indent, size - indent, &words, error);
     else
-        parsed = split_command_line(line, &words, error);
+        parsed = split_command_line(line + indent, &words, error);
 
     if (parsed && !words.count)
         parsed = error_set(error, ERR_INVALID_ARGUMENTS, "A command is required.");

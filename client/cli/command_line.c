@@ -1,5 +1,6 @@
 #include "client/cli/command_line.h"
 
+#include "client/cli/lookalikes.h"
 #include "client/cli/suggestions.h"
 #include "common/base/text.h"
 #include "common/verbs/list.h"
@@ -139,7 +140,7 @@ static bool take_verb(struct parser *parser)
     return command->verb != NULL;
 }
 
-bool command_parse(char *const *words, size_t count, struct command *command, struct error *error)
+static bool parse(char *const *words, size_t count, struct command *command, struct error *error)
 {
     *command = (struct command){.args = cJSON_CreateObject()};
     for (size_t i = 0; i < count && !text_equal(words[i], "--"); i++)
@@ -167,4 +168,20 @@ bool command_parse(char *const *words, size_t count, struct command *command, st
         return true;
     command->json = false;
     return error_set(error, ERR_INVALID_ARGUMENTS, "Cannot specify more than one of --json, --quiet and --verbose.");
+}
+
+/* The shell has taken the straight quotes off, so a lookalike may be meant as text. It only explains a failure. */
+bool command_parse(char *const *words, size_t count, struct command *command, struct error *error)
+{
+    if (parse(words, count, command, error))
+        return true;
+    for (size_t i = 0; i < count; i++) {
+        struct error unused;
+        if (!*words[i])
+            continue;
+        bool may_be_cause = strstr(error->message, words[i]) || !lookalikes_check_character(words[i], true, &unused);
+        if (may_be_cause && lookalikes_hint_at(words[i], error))
+            break;
+    }
+    return false;
 }

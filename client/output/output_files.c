@@ -94,9 +94,9 @@ static bool save_screenshot(struct output_files *files, cJSON *value, struct buf
                       json_int(value, "height"));
         return true;
     }
-    buffer_add(notes, "Screenshot of \"");
-    text_add_line(notes, json_text_or(value, "windowTitle", ""), SIZE_MAX);
-    buffer_printf(notes, "\" (PID %d) saved to %s (%dx%d, %zuKB)\n", json_int(value, "processId"), files->path,
+    buffer_add(notes, "Screenshot of ");
+    text_add_quoted(notes, json_text_or(value, "windowTitle", ""), SIZE_MAX);
+    buffer_printf(notes, " (PID %d) saved to %s (%dx%d, %zuKB)\n", json_int(value, "processId"), files->path,
                   json_int(value, "width"), json_int(value, "height"), files->piece.size / 1024);
     return true;
 }

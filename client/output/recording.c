@@ -65,9 +65,9 @@ static cJSON *start_event(const struct recording *recording)
 {
     int seconds = recording->args->duration_sec, fps = recording->args->fps;
     struct buffer text = {0};
-    buffer_add(&text, "Recording \"");
-    text_add_line(&text, json_text_or(recording->start, "title", ""), SIZE_MAX);
-    buffer_printf(&text, "\" (PID %d) to %s", json_int(recording->start, "pid"), recording->path);
+    buffer_add(&text, "Recording ");
+    text_add_quoted(&text, json_text_or(recording->start, "title", ""), SIZE_MAX);
+    buffer_printf(&text, " (PID %d) to %s", json_int(recording->start, "pid"), recording->path);
     if (recording->with_frames)
         buffer_printf(&text, " and %s", recording->folder.path);
     if (seconds)

@@ -80,8 +80,7 @@ static void add_for_console(const char *text)
     while (*text) {
         const char *start = text;
         uint32_t point = text_next(&text);
-        bool control = (point < 0x20 && point != '\n' && point != '\t') || (point >= 0x7F && point < 0xA0);
-        if (control)
+        if (!text_is_printable(point) && point != '\n' && point != '\t')
             buffer_add(&pending, "\xEF\xBF\xBD");
         else
             buffer_append(&pending, start, (size_t)(text - start));

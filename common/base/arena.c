@@ -68,6 +68,30 @@ const char *arena_one_line(struct arena *arena, const char *text)
     return arena_adopt(arena, buffer_take(&line));
 }
 
+const char *arena_quoted(struct arena *arena, const char *text)
+{
+    struct buffer line = {0};
+    text_add_quoted(&line, text ? text : "", SIZE_MAX);
+    return arena_adopt(arena, buffer_take(&line));
+}
+
+const char *arena_one_word(struct arena *arena, const char *text)
+{
+    for (const char *at = text ? text : ""; *at;) {
+        uint32_t point = text_next(&at);
+        if (point == ' ' || point == '"' || text_is_unusual_space(point) || !text_is_printable(point))
+            return arena_quoted(arena, text);
+    }
+    return text ? text : "";
+}
+
+const char *arena_selector(struct arena *arena, const char *selector)
+{
+    struct buffer word = {0};
+    text_add_selector(&word, selector);
+    return arena_adopt(arena, buffer_take(&word));
+}
+
 void arena_free(struct arena *arena)
 {
     for (size_t i = 0; i < arena->count; i++)

@@ -23,6 +23,11 @@ const char *arena_text(struct arena *arena, const char *text);
 const char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* An application's text made safe for one line of a terminal. NULL reads as "". */
-const char *arena_one_line(struct arena *arena, const char *text);
+const char *arena_one_line(struct arena *arena, const char *text); /* only where it ends the line, or is our caller's */
+const char *arena_quoted(struct arena *arena, const char *text);
+const char *arena_one_word(struct arena *arena, const char *text); /* quoted only if it could pass for several */
+
+/* As it is to be pasted into a command. */
+const char *arena_selector(struct arena *arena, const char *selector);
 
 void arena_free(struct arena *arena);

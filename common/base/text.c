@@ -139,6 +139,31 @@ bool text_is_printable(uint32_t point)
     return !is_control && !breaks_or_reorders && point != TEXT_INVALID;
 }
 
+bool text_is_unusual_space(uint32_t point)
+{
+    return point == 0xA0 || (point >= 0x2000 && point <= 0x200B) || point == 0x202F || point == 0x205F ||
+           point == 0x2060 || point == 0x3000 || point == 0xFEFF;
+}
+
+bool text_is_curly_double_quote(uint32_t point)
+{
+    return point >= 0x201C && point <= 0x201F;
+}
+
+bool text_can_be_pasted(const char *text)
+{
+    size_t length = strlen(text);
+    bool is_like_an_option = (text[0] == '-' && (text[1] < '0' || text[1] > '9')) || text[0] == '/';
+    if (!length || is_like_an_option || strpbrk(text, "\"\\$%!`") || text[0] == ' ' || text[length - 1] == ' ')
+        return false;
+    while (*text) {
+        uint32_t point = text_next(&text);
+        if (!text_is_printable(point) || text_is_curly_double_quote(point) || point == 0x2026)
+            return false;
+    }
+    return true;
+}
+
 static void add_line(struct buffer *out, const char *text, size_t limit, bool doubles_quotes)
 {
     for (size_t count = 0; *text; count++) {
@@ -173,6 +198,15 @@ void text_add_quoted(struct buffer *out, const char *text, size_t limit)
     buffer_add(out, "\"");
     add_line(out, text, limit, true);
     buffer_add(out, "\"");
+}
+
+void text_add_selector(struct buffer *out, const char *selector)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
+    if (selector[strspn(selector, plain)])
+        text_add_quoted(out, selector, SIZE_MAX);
+    else
+        buffer_add(out, selector);
 }
 
 static bool made_of(const char *text, const char *characters)

@@ -40,11 +40,21 @@ void text_mend_end(char *text);
 /* False for a control character, and for one that would break a line or reorder what follows. */
 bool text_is_printable(uint32_t point);
 
+/* What looks like a space, or like nothing, and is no ASCII space: a no-break space, for one. */
+bool text_is_unusual_space(uint32_t point);
+bool text_is_curly_double_quote(uint32_t point);
+
+/* Within double quotes, it reaches us as one unchanged argument through cmd, PowerShell, bash and a batch. */
+bool text_can_be_pasted(const char *text);
+
 /* Appends `text` as one line of at most `limit` characters, with its control characters made visible. */
 void text_add_line(struct buffer *out, const char *text, size_t limit);
 
 /* The same in double quotes. A quote within is doubled, so the text cannot pass for what follows it. */
 void text_add_quoted(struct buffer *out, const char *text, size_t limit);
+
+/* In quotes, unless every shell takes it for one word. */
+void text_add_selector(struct buffer *out, const char *selector);
 
 /* The whole string must be the number: decimal, with no grouping. */
 bool text_to_integer(const char *text, int64_t *value);

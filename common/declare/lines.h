@@ -22,7 +22,7 @@ void lines_note(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
 void lines_warning(struct lines *out, const char *text);
 void lines_error(struct lines *out, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Text from a user or an application must pass through this on its way to a line. NULL reads as "". */
+/* Text from a user or an application must pass through this, or through arena_quoted(), on its way to a line. */
 const char *lines_safe(struct lines *out, const char *text);
 
 /* An element as the caller named it, if the caller gave a selector. */

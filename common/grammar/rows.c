@@ -106,7 +106,8 @@ const char *path_spell(struct arena *arena, const struct texts *steps, size_t co
     for (size_t i = 0; i < count; i++) {
         const char *step = steps->items[i];
         buffer_add(&path, i ? step_separator : "");
-        if (strchr(step, '>') || *step == '"')
+        bool is_padded = *step && (*step == ' ' || step[strlen(step) - 1] == ' ');
+        if (strchr(step, '>') || *step == '"' || is_padded)
             text_add_quoted(&path, step, SIZE_MAX);
         else
             text_add_line(&path, step, SIZE_MAX);

@@ -32,8 +32,14 @@ static inline bool check_send_keys(const void *given, struct error *error)
     struct keys keys;
     if (args->common.selector && text_blank(args->common.selector))
         return error_set(error, ERR_INVALID_ARGUMENTS, "--target needs a selector.");
-    if (!keys_parse(args->keys, args->verbatim, &keys, error))
+    if (!keys_parse(args->keys, args->verbatim, &keys, error)) {
+        /* The parser's message quotes the word, which may be part of a secret. */
+        if (args->common.from_stdin && !text_blank(args->keys)) {
+            error_reword(error, "A word on standard input looks like a key combination or a vk= code, and is none.");
+            error_hint(error, "Add --verbatim to type it all as text.");
+        }
         return false;
+    }
     bool allowed = true;
     if (text_equal(args->via, "send-input"))
         allowed = keys_check_real(&keys, args->allow_system_keys, error);

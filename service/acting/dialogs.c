@@ -73,15 +73,14 @@ const struct named_window *dialogs_describe(struct call *call, HWND window)
 const char *dialogs_spell(struct arena *arena, const struct named_window *window)
 {
     struct buffer line = {0};
-    buffer_printf(&line, "HWND %lu: \"%s\" (%s)", HandleToULong(window->hwnd), arena_one_line(arena, window->title),
+    buffer_printf(&line, "HWND %lu: %s (%s)", HandleToULong(window->hwnd), arena_quoted(arena, window->title),
                   window->label);
     if (!text_empty(window->text)) {
-        buffer_add(&line, ". It says \"");
-        text_add_line(&line, window->text, SUMMARY_LINE_LENGTH);
-        buffer_add(&line, "\"");
+        buffer_add(&line, ". It says ");
+        text_add_quoted(&line, window->text, SUMMARY_LINE_LENGTH);
     }
     for (size_t i = 0; i < window->buttons.count; i++)
-        buffer_printf(&line, "%s\"%s\"", i ? ", " : ". Buttons: ", arena_one_line(arena, window->buttons.items[i]));
+        buffer_printf(&line, "%s%s", i ? ", " : ". Buttons: ", arena_quoted(arena, window->buttons.items[i]));
     return arena_adopt(arena, buffer_take(&line));
 }
 

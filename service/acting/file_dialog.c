@@ -220,8 +220,8 @@ static bool select_folder(struct call *call, const struct file_dialog *dialog, c
     }
     if (is_right)
         return true;
-    error_set(&call->error, ERR_FILE_NOT_ACCEPTED, "The dialog selected \"%s\", which may not be that folder.",
-              call_one_line(call, name));
+    error_set(&call->error, ERR_FILE_NOT_ACCEPTED, "The dialog selected %s, which may not be that folder.",
+              arena_quoted(&call->arena, name));
     return error_hint(&call->error, "If that is the folder's translated name, use 'invoke %d -w %lu'.", IDOK,
                       HandleToULong(dialog->window));
 }

@@ -67,13 +67,13 @@ static void show_window(const struct listed_window *window, struct lines *out)
 {
     const char *title = "Untitled window", *owner = "";
     if (*window->title)
-        title = arena_format(out->arena, "\"%s\"", lines_safe(out, window->title));
+        title = arena_quoted(out->arena, window->title);
     if (window->owner_hwnd)
         owner = arena_format(out->arena, ", owner: HWND %lu", HandleToULong(window->owner_hwnd));
     lines_data(out, "  HWND %lu: %s (%s, %dx%d%s%s) [%s] (%s, PID %lld) %s", HandleToULong(window->hwnd), title,
                window->label, window->width, window->height, window->is_foreground ? ", foreground" : "", owner,
-               lines_safe(out, window->class_name), lines_safe(out, window->process_name), window->process_id,
-               spell_place(window, out->arena));
+               arena_one_word(out->arena, window->class_name), arena_one_word(out->arena, window->process_name),
+               window->process_id, spell_place(window, out->arena));
 }
 
 void show_list_windows(const struct list_windows_args *args, const struct list_windows_result *result,

@@ -1,5 +1,6 @@
 #include "service/desktop/foreground.h"
 
+#include "common/base/text.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 #include "service/desktop/input.h"
@@ -36,8 +37,11 @@ static bool blame(struct error *error, enum error_code code, const char *problem
     wchar_t title[80] = L"";
     InternalGetWindowText(other, title, ARRAYSIZE(title));
     char *text = wide_to_text(title);
-    error_set(error, code, "%s \"%s\" (HWND %lld, PID %lu).", problem, text, (long long)(INT_PTR)other,
+    struct buffer quoted = {0};
+    text_add_quoted(&quoted, text, SIZE_MAX);
+    error_set(error, code, "%s %s (HWND %lld, PID %lu).", problem, quoted.data, (long long)(INT_PTR)other,
               window_pid(other));
+    buffer_free(&quoted);
     free(text);
     return false;
 }

@@ -214,9 +214,8 @@ static bool fail_ambiguous(const struct window_candidate *candidates, size_t cou
         char *title = window_title(window);
         several_processes |= candidates[i].pid != candidates[0].pid;
         if (*title) {
-            buffer_printf(&lines, "\n  PID %lu (HWND %lu): \"", (DWORD)candidates[i].pid, HandleToULong(window));
-            text_add_line(&lines, title, 80);
-            buffer_add(&lines, "\"");
+            buffer_printf(&lines, "\n  PID %lu (HWND %lu): ", (DWORD)candidates[i].pid, HandleToULong(window));
+            text_add_quoted(&lines, title, 80);
         }
         free(title);
     }

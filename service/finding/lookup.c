@@ -85,7 +85,7 @@ static struct element *choose(struct call *call, const struct lookup *lookup, st
     } else if (rank == RANK_RENAMED_SLUG && call->filters.to_act) {
         error_set(&call->error, ERR_STALE_ELEMENT, "The element '%s' has been renamed or replaced.",
                   search->selection.query.text);
-        error_hint(&call->error, "If you mean \"%s\", use %s.", call_one_line(call, hits->items[0]->name),
+        error_hint(&call->error, "If you mean %s, use %s.", arena_quoted(&call->arena, hits->items[0]->name),
                    element_slug(hits->items[0]));
     } else if (is_a_guess(call, search, hits->items[0])) {
         miss_incomplete(call, search, rank == RANK_PART ? hits->items[0] : NULL);
@@ -275,10 +275,11 @@ static void fail_no_choice(struct call *call, struct element *list)
     free((void *)items.items);
 }
 
-static void fail_choice_unseen(struct call *call, struct element *list, const char *name)
+/* The name is left out, since it may have come from standard input. */
+static void fail_choice_unseen(struct call *call, struct element *list)
 {
-    error_set(&call->error, ERR_SEARCH_INCOMPLETE, "No item in view in %s is '%s', and the others could not be read.",
-              element_slug(list), name);
+    error_set(&call->error, ERR_SEARCH_INCOMPLETE,
+              "No item in view in %s has that name, and the others could not be read.", element_slug(list));
     error_hint(&call->error, "%s, and try again: scroll %s --direction down",
                list->type == CONTROL_COMBO_BOX ? "Open it with invoke, bring the item into view"
                                                : "Bring the item into view",
@@ -299,7 +300,7 @@ struct element *lookup_choice(struct call *call, struct element *list, const cha
     else if (searched && hits.count)
         miss_ambiguous(call, &hits);
     else if (searched && (search.rows_unknown || walk_missed_some(search.cut)))
-        fail_choice_unseen(call, list, name);
+        fail_choice_unseen(call, list);
     else if (searched)
         fail_no_choice(call, fresh);
     free((void *)hits.items);

@@ -1,10 +1,12 @@
 #include "service/finding/misses.h"
 
 #include "common/base/text.h"
+#include "service/elements/describe.h"
 #include "service/finding/reader.h"
 
 enum {
-    LISTED_MATCHES = 5
+    LISTED_MATCHES = 5,
+    LISTED_NAME_LENGTH = 60
 };
 
 const char *miss_spell_query(const struct query *query)
@@ -20,11 +22,8 @@ void miss_ambiguous(struct call *call, const struct element_list *hits)
     for (size_t i = 0; i < hits->count && i < LISTED_MATCHES; i++) {
         struct element *hit = hits->items[i];
         buffer_printf(&rows, "\n  [%zu] %s", i, control_type(hit->type)->name);
-        if (*hit->name) {
-            buffer_add(&rows, " \"");
-            text_add_line(&rows, hit->name, 60);
-            buffer_add(&rows, "\"");
-        }
+        if (*hit->name)
+            describe_add_quoted(&rows, "", hit->name, LISTED_NAME_LENGTH);
         buffer_printf(&rows, " (%ld,%ld %ldx%ld)  -> %s", hit->bounds.left, hit->bounds.top,
                       hit->bounds.right - hit->bounds.left, hit->bounds.bottom - hit->bounds.top,
                       hit->selector ? "out of view: scroll to it first" : element_slug(hit));
@@ -78,8 +77,8 @@ void miss_incomplete(struct call *call, const struct search *search, struct elem
                    "Name the grid or the list, with --row COLUMN=VALUE. 'table' and 'select' reach every row too.");
     }
     if (partial)
-        error_set(&call->error, ERR_SEARCH_INCOMPLETE, "%s It is part of \"%s\": if you mean that, use %s.",
-                  call->error.message, call_one_line(call, partial->name), element_slug(partial));
+        error_reword(&call->error, "%s It is part of %s: if you mean that, use %s.", call->error.message,
+                     arena_quoted(&call->arena, partial->name), element_slug(partial));
 }
 
 void miss_absent(struct call *call, const struct search *search)

@@ -75,7 +75,8 @@ void promote_selectors(struct call *call, const struct element_list *elements)
         qsort((void *)census.items, census.count, sizeof(struct element *), compare_ids);
         for (size_t i = 0; i < elements->count; i++) {
             struct element *element = elements->items[i];
-            if (element_has_lasting_id(element) && is_sole_bearer(&census, element))
+            if (element_has_lasting_id(element) && text_can_be_pasted(element->automation_id) &&
+                is_sole_bearer(&census, element))
                 element->selector = call_own(call, text_copy(element->automation_id));
         }
     }

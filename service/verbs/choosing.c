@@ -216,6 +216,6 @@ bool handle_choose_file(struct call *call, const struct choose_file_args *args, 
 void show_choose_file(const struct choose_file_args *args, const struct choose_file_result *result, struct lines *out)
 {
     (void)args;
-    lines_note(out, "✅ Chose %s in \"%s\"%s", lines_safe(out, result->path), lines_safe(out, result->dialog_title),
-               result->replaced ? ", and agreed to replace it" : "");
+    lines_note(out, "✅ Chose %s in %s%s", lines_safe(out, result->path),
+               arena_quoted(out->arena, result->dialog_title), result->replaced ? ", and agreed to replace it" : "");
 }

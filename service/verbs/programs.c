@@ -145,7 +145,7 @@ void show_launch(const struct launch_args *args, const struct launch_result *res
         return;
     }
     lines_data(out, "HWND: %lu", HandleToULong(result->hwnd));
-    lines_note(out, "Launched \"%s\"%s", lines_safe(out, result->window_title),
+    lines_note(out, "Launched %s%s", arena_quoted(out->arena, result->window_title),
                result->shared ? " in a shared process, which may also hold the work of others" : "");
 }
 
@@ -178,9 +178,9 @@ static bool check_may_end(struct call *call)
     if (!other)
         return true;
     error_set(&call->error, ERR_CLOSE_BLOCKED,
-              "The window stays open. PID %lu is not ended, since it also has \"%s\" (HWND %lu), which may hold "
+              "The window stays open. PID %lu is not ended, since it also has %s (HWND %lu), which may hold "
               "unsaved work.",
-              pid, call_one_line(call, call_own(call, window_title(other))), HandleToULong(other));
+              pid, arena_quoted(&call->arena, call_own(call, window_title(other))), HandleToULong(other));
     return error_hint(&call->error, "Answer the window's question. If the other windows are yours, close them first.");
 }
 

@@ -49,10 +49,10 @@ void show_search(const struct search_args *args, const struct search_result *res
         const struct shown_element *ancestor = result->matches.items[i].invokable_ancestor;
         lines_data(out, "  %s", shown_element_line(out, &result->matches.items[i], false));
         if (ancestor && ancestor->name)
-            lines_data(out, "        ^ invoke via: %s \"%s\"", lines_safe(out, ancestor->selector),
-                       lines_safe(out, ancestor->name));
+            lines_data(out, "        ^ invoke via: %s %s", arena_selector(out->arena, ancestor->selector),
+                       arena_quoted(out->arena, ancestor->name));
         else if (ancestor)
-            lines_data(out, "        ^ invoke via: %s", lines_safe(out, ancestor->selector));
+            lines_data(out, "        ^ invoke via: %s", arena_selector(out->arena, ancestor->selector));
     }
     if (result->has_more)
         lines_note(out, "Found %d matches (showing first %d)", result->match_count, args->most);

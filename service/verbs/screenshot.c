@@ -389,12 +389,12 @@ void show_screenshot(const struct screenshot_args *args, const struct screenshot
     (void)args;
     for (size_t i = 0; i < result->windows.count; i++) {
         const struct captured_window *window = &result->windows.items[i];
-        const char *title = lines_safe(out, window->title);
+        const char *title = arena_quoted(out->arena, window->title);
         if (window->captured)
-            lines_data(out, "  ✓ HWND %lu: \"%s\" (%s, %dx%d)", HandleToULong(window->hwnd), title, window->label,
+            lines_data(out, "  ✓ HWND %lu: %s (%s, %dx%d)", HandleToULong(window->hwnd), title, window->label,
                        window->width, window->height);
         else
-            lines_data(out, "  ✗ HWND %lu: \"%s\": %s", HandleToULong(window->hwnd), title, window->error);
+            lines_data(out, "  ✗ HWND %lu: %s: %s", HandleToULong(window->hwnd), title, window->error);
     }
     for (size_t i = 0; i < result->monitors.count; i++) {
         const struct shown_monitor *monitor = &result->monitors.items[i];
@@ -405,7 +405,7 @@ void show_screenshot(const struct screenshot_args *args, const struct screenshot
     }
     for (size_t i = 0; i < result->annotations.count; i++) {
         const struct annotation *annotation = &result->annotations.items[i];
-        lines_data(out, "  %d  %s %s \"%s\"", annotation->number, lines_safe(out, annotation->selector),
-                   annotation->type, lines_safe(out, annotation->name));
+        lines_data(out, "  %d  %s %s %s", annotation->number, arena_selector(out->arena, annotation->selector),
+                   annotation->type, arena_quoted(out->arena, annotation->name));
     }
 }

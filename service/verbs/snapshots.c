@@ -16,7 +16,7 @@ bool handle_snapshot(struct call *call, const struct snapshot_args *args, struct
 
 static const char *quoted(struct lines *out, const char *label, const char *text)
 {
-    return text_empty(text) ? "" : arena_format(out->arena, " %s\"%s\"", label, lines_safe(out, text));
+    return text_empty(text) ? "" : arena_format(out->arena, " %s%s", label, arena_quoted(out->arena, text));
 }
 
 void show_snapshot(const struct snapshot_args *args, const struct snapshot_result *result, struct lines *out)

@@ -109,12 +109,6 @@ struct brief_line brief_line_copy(struct arena *arena, const struct brief_line *
     return copy;
 }
 
-static bool is_bare_word(const char *text)
-{
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-";
-    return !text[strspn(text, letters)];
-}
-
 static void add_cells(struct buffer *out, const struct texts *cells)
 {
     for (size_t i = 0; i < cells->count; i++) {
@@ -145,10 +139,7 @@ static void add_head(struct buffer *out, const struct brief_line *line)
     } else if (line->row.present) {
         buffer_printf(out, "row %lld:", line->row.value);
     } else {
-        if (is_bare_word(line->selector))
-            buffer_add(out, line->selector);
-        else
-            text_add_quoted(out, line->selector, SIZE_MAX);
+        text_add_selector(out, line->selector);
         buffer_printf(out, " %s", line->type);
     }
     if (line->name && !text_equal(line->name, line->selector))

@@ -45,20 +45,9 @@ void census_free(struct census *census)
     free(census->entries);
 }
 
-/* Within double quotes, it reaches us unchanged through cmd, PowerShell, bash and a batch. */
-static bool can_be_pasted(const char *text)
+static bool makes_a_good_selector(const char *text)
 {
-    size_t length = strlen(text);
-    if (!length || length > LONGEST_NAME || strpbrk(text, "\"\\$%!`") || strchr(" -/", *text) ||
-        text[length - 1] == ' ' || slug_recognize(text))
-        return false;
-    for (const char *at = text; *at;) {
-        uint32_t point = text_next(&at);
-        bool is_curly_quote = point >= 0x201C && point <= 0x201E;
-        if (!text_is_printable(point) || is_curly_quote || point == 0x2026)
-            return false;
-    }
-    return true;
+    return strlen(text) <= LONGEST_NAME && text_can_be_pasted(text) && !slug_recognize(text);
 }
 
 static bool is_caption_within(const struct element *inner, const struct element *outer)
@@ -97,7 +86,7 @@ static size_t first_with_key(const struct census *census, uint64_t key)
 static bool leads_to(const struct census *census, const char *text, const struct element *element)
 {
     static const unsigned purposes[] = {PURPOSE_LOOK, PURPOSE_READ, PURPOSE_PRESS, PURPOSE_FILL, PURPOSE_LIST};
-    if (!text || !can_be_pasted(text))
+    if (!text || !makes_a_good_selector(text))
         return false;
     uint64_t key = label_key(text);
     size_t first = first_with_key(census, key), end = first;

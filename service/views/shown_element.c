@@ -62,24 +62,16 @@ struct shown_element *shown_element_new(struct arena *arena, struct element *ele
     return arena_copy(arena, &shown, sizeof shown);
 }
 
-/* A quote within is left as it is, as in the lines of `winapp ui`. */
-static void add_text(struct buffer *line, const char *label, const char *text, size_t limit)
-{
-    buffer_printf(line, " %s\"", label);
-    text_add_line(line, text, limit);
-    buffer_add(line, "\"");
-}
-
 const char *shown_element_line(struct lines *out, const struct shown_element *element, bool brief)
 {
     struct buffer line = {0};
     const char *name = element->name ? element->name : element->automation_id;
-    text_add_line(&line, element->selector, SIZE_MAX);
+    text_add_selector(&line, element->selector);
     buffer_printf(&line, " %s", element->type);
     if (name && !text_equal(name, element->selector))
-        add_text(&line, "", name, brief ? SIZE_MAX : LINE_NAME_LENGTH);
+        describe_add_quoted(&line, "", name, brief ? SIZE_MAX : LINE_NAME_LENGTH);
     if (element->value && !text_equal(element->value, element->name))
-        add_text(&line, "value=", element->value, brief ? SIZE_MAX : LINE_VALUE_LENGTH);
+        describe_add_quoted(&line, "value=", element->value, brief ? SIZE_MAX : LINE_VALUE_LENGTH);
     if (!brief && element->toggle_state)
         buffer_printf(&line, " [%s]", element->toggle_state);
     if (!brief && element->expand_state)

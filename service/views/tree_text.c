@@ -14,8 +14,9 @@ static void show_heading(const struct inspected_window *window, struct lines *ou
     const char *owner =
         window->owner ? arena_format(out->arena, ", owner: HWND %lu", HandleToULong(window->owner)) : "";
     lines_data(out, "%s", "");
-    lines_data(out, "--- HWND %lu: \"%s\" (%s, %s%s) ---", HandleToULong(window->hwnd), lines_safe(out, window->title),
-               window->label, lines_safe(out, window->class_name), owner);
+    lines_data(out, "--- HWND %lu: %s (%s, %s%s) ---", HandleToULong(window->hwnd),
+               arena_quoted(out->arena, window->title), window->label, arena_one_word(out->arena, window->class_name),
+               owner);
 }
 
 static void show_breadcrumb(const struct shown_element *element, struct lines *out)
@@ -28,14 +29,14 @@ static void show_breadcrumb(const struct shown_element *element, struct lines *o
     buffer_free(&line);
 }
 
-static const char *sample_selector(struct shown_element_list elements)
+static const char *sample_selector(struct arena *arena, struct shown_element_list elements)
 {
     for (size_t i = 0; i < elements.count; i++) {
         const struct shown_element *element = &elements.items[i];
         if (element->is_invokable || control_type(control_type_from_name(element->type))->interactive)
-            return element->selector;
+            return arena_selector(arena, element->selector);
     }
-    return elements.count ? elements.items->selector : "<selector>";
+    return elements.count ? arena_selector(arena, elements.items->selector) : "<selector>";
 }
 
 static void show_footer(const struct tree_report *tree, struct lines *out)
@@ -46,7 +47,7 @@ static void show_footer(const struct tree_report *tree, struct lines *out)
     lines_data(out, "%s", "");
     lines_data(out,
                "Found %zu elements (--depth %d). Use the first token as selector, e.g.: winapp-ui invoke %s -a <app>",
-               tree->elements.count, tree->depth, lines_safe(out, sample_selector(tree->elements)));
+               tree->elements.count, tree->depth, sample_selector(out->arena, tree->elements));
     if (cut_count)
         lines_data(out, "%d element(s) have hidden children (+more) - re-run with --depth %d to expand.", cut_count,
                    min(tree->depth, WALK_MAX_DEPTH) + 4);
@@ -75,15 +76,15 @@ static void show_whole(const struct tree_report *tree, struct lines *out)
 /* Its first member is the element's key. */
 static void show_change(const cJSON *change, struct lines *out)
 {
-    struct buffer line = {0}, value = {0};
+    struct buffer line = {0};
     for (const cJSON *member = change->child->next; member; member = member->next) {
-        buffer_clear(&value);
-        json_write(&value, member, JSON_WIRE);
         buffer_printf(&line, " %s=", member->string);
-        text_add_line(&line, value.data, DIFF_VALUE_LENGTH);
+        if (cJSON_IsString(member))
+            text_add_quoted(&line, member->valuestring, DIFF_VALUE_LENGTH);
+        else
+            json_write(&line, member, JSON_WIRE);
     }
-    lines_data(out, "~ %s%s", lines_safe(out, change->child->valuestring), buffer_text(&line));
-    buffer_free(&value);
+    lines_data(out, "~ %s%s", arena_selector(out->arena, change->child->valuestring), buffer_text(&line));
     buffer_free(&line);
 }
 
@@ -91,11 +92,11 @@ static void show_changes(const struct diff *diff, struct lines *out)
 {
     const cJSON *change;
     for (size_t i = 0; i < diff->removed.count; i++)
-        lines_data(out, "- %s", lines_safe(out, diff->removed.items[i]));
+        lines_data(out, "- %s", arena_selector(out->arena, diff->removed.items[i]));
     for (size_t i = 0; i < diff->added.count; i++) {
         const struct shown_element *element = &diff->added.items[i];
         lines_data(out, "+ %s%s%s%s", shown_element_line(out, element, false), element->is_enabled ? "" : " [disabled]",
-                   element->parent ? " in " : "", lines_safe(out, element->parent));
+                   element->parent ? " in " : "", element->parent ? arena_selector(out->arena, element->parent) : "");
     }
     cJSON_ArrayForEach (change, diff->changed)
         show_change(change, out);

@@ -82,6 +82,9 @@ export const rules = {
     peer.out = essence(peer.out);
     ours.out = essence(ours.out);
   },
+  'doubled-quotes'(peer, ours) {
+    if (typeof ours.out === 'string' && !JSON.stringify(peer.out).includes('\\"\\"')) ours.out = ours.out.replaceAll('""', '"');
+  },
   'program-name'(peer) {
     if (typeof peer.out === 'string') peer.out = peer.out.replaceAll('winapp ui', 'winapp-ui');
   },

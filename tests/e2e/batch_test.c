@@ -29,6 +29,33 @@ TEST(files_from_notepad_and_powershell_give_the_same_result)
     assert_string_equal(assert_success(ui("batch", save(wide, wide_size)))->out, "hé \"x\" 😀\n");
 }
 
+TEST(any_line_end_gives_the_same_steps_from_a_file_and_from_stdin)
+{
+    static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n"};
+    struct fixture *form = form_at("100,100");
+    for (int i = 0; i < 2 * (int)COUNT_OF(line_ends); i++) {
+        const char *end = line_ends[i / 2];
+        const char *text = harness_format("# fill%s%s%s v%d%sinvoke Nothing -w %s%s", end, end,
+                                          step("set-value 100", form), i, end, form->handle_text, end);
+        struct child *batch = ui_start("batch", i % 2 ? "-" : save(text, strlen(text)));
+        if (i % 2)
+            child_write(batch, text);
+        assert_err_contains(assert_exit(batch, 1), "line 4: No element found");
+        assert_string_equal(fixture_wait(form, "text input", i + 1), harness_format("v%d", i));
+    }
+}
+
+TEST(an_error_does_not_repeat_what_came_from_stdin)
+{
+    static const char *const secrets[] = {"ctrl+hunter2", "alt+hunter2+x", "pass vk=hunter2"};
+    for (size_t i = 0; i < COUNT_OF(secrets); i++) {
+        struct child *typist = ui_start("send-keys", "--stdin", "-w", "1");
+        child_write(typist, secrets[i]);
+        assert_err_contains(assert_exit(typist, 1), "--verbatim");
+        assert_null(strstr(typist->err, "hunter2"));
+    }
+}
+
 TEST(nothing_runs_unless_every_step_is_valid)
 {
     struct fixture *form = form_at("100,100");
@@ -36,6 +63,10 @@ TEST(nothing_runs_unless_every_step_is_valid)
         assert_exit(ui("batch", "--keep-going", "-c", step("invoke Submit", form), "-c", "invoke --bogus"), 1),
         "line 2");
     assert_error(ui("batch", save("# nothing\r\n", 11), "--json"), "invalid_arguments");
+    struct child *piped = ui_start("batch");
+    child_write(piped, "# nothing\r\n");
+    assert_err_contains(assert_exit(piped, 1), "has no steps");
+    assert_success(ui("batch"));
     assert_null(broker_status());
     assert_events(form, "invoked", 0);
 }
@@ -91,6 +122,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         E2E_TEST(files_from_notepad_and_powershell_give_the_same_result),
+        E2E_TEST(any_line_end_gives_the_same_steps_from_a_file_and_from_stdin),
+        E2E_TEST(an_error_does_not_repeat_what_came_from_stdin),
         E2E_TEST(nothing_runs_unless_every_step_is_valid),
         E2E_TEST(it_stops_at_the_first_failure_unless_told_to_keep_going),
         E2E_TEST(a_burst_keeps_the_turn_between_its_steps),

@@ -16,6 +16,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
 /* Whatever is accepted must also survive being written and read again. */
 static void check_round_trip(const cJSON *value)
 {
@@ -23,8 +29,7 @@ static void check_round_trip(const cJSON *value)
     struct error error;
     json_write(&text, value, JSON_COMPACT);
     cJSON *again = json_parse(text.data, text.size, &error);
-    if (!again)
-        abort();
+    require(again != NULL);
     cJSON_Delete(again);
     buffer_free(&text);
 }
@@ -105,8 +110,7 @@ static void parse_selector(const char *text)
 {
     char slug[SLUG_SIZE];
     slug_format(50000, "", text, 0x1234, slug);
-    if (!slug_recognize(slug) || slug_compare(slug, slug) != SLUG_SAME)
-        abort();
+    require(slug_recognize(slug) && slug_compare(slug, slug) == SLUG_SAME);
     if (slug_recognize(text))
         slug_compare(text, slug);
 }
@@ -122,25 +126,85 @@ static void parse_keys(const char *text, bool verbatim)
     }
 }
 
+static bool is_printable(const char *text)
+{
+    while (*text)
+        if (!text_is_printable(text_next(&text)))
+            return false;
+    return true;
+}
+
+/* A path that an error spells must lead to the same items when it is pasted. */
+static void parse_path(struct arena *arena, const char *text)
+{
+    struct texts steps, again;
+    struct error error;
+    if (!path_parse(arena, text, &steps, &error))
+        return;
+    require(steps.count >= 1 && steps.count <= PATH_MAX_STEPS);
+    const char *spelled = path_spell(arena, &steps, steps.count);
+    require(is_printable(spelled));
+    if (is_printable(text))
+        require(path_parse(arena, spelled, &again, &error) && texts_equal(&steps, &again));
+}
+
+static void parse_row(struct arena *arena, const char *text)
+{
+    struct condition condition, again;
+    struct error error;
+    int number;
+    if (!row_parse(arena, text, &number, &condition, &error)) {
+        require(is_printable(error.message));
+        return;
+    }
+    require(number >= 0 && (number > 0) == !strchr(text, '='));
+    if (number)
+        return;
+    require(*condition.column && !strchr(condition.column, '='));
+    const char *spaced = arena_format(arena, " %s = %s ", condition.column, condition.value);
+    require(condition_parse(arena, spaced, &again, &error));
+    require(text_equal(again.column, condition.column) && text_equal(again.value, condition.value));
+}
+
+/* Any name can be given in quotes, whatever it holds. */
+static void parse_columns(struct arena *arena, const char *text)
+{
+    struct texts columns;
+    struct error error;
+    struct buffer csv = {0};
+    struct text_span span;
+    if (columns_parse(arena, text, &columns, &error)) {
+        csv_add_row(&csv, columns.items, columns.count);
+        text_span_find(text, columns.items[0], 1, &span);
+    }
+    buffer_free(&csv);
+    if (!*text || !is_printable(text))
+        return;
+    require(columns_parse(arena, arena_format(arena, "1,%s", arena_quoted(arena, text)), &columns, &error));
+    require(columns.count == 2 && text_equal(columns.items[1], text));
+}
+
 static void parse_places(const char *text)
 {
     struct arena arena = {0};
-    struct texts parts, again;
-    struct condition condition;
-    struct error error;
-    struct text_span span;
-    struct buffer csv = {0};
-    int number;
-    row_parse(&arena, text, &number, &condition, &error);
-    columns_parse(&arena, text, &parts, &error);
-    if (path_parse(&arena, text, &parts, &error)) {
-        csv_add_row(&csv, parts.items, parts.count);
-        text_span_find(text, parts.items[0], 1, &span);
-        if (path_parse(&arena, path_spell(&arena, &parts, parts.count), &again, &error) && again.count != parts.count)
-            abort();
-    }
-    buffer_free(&csv);
+    parse_path(&arena, text);
+    parse_row(&arena, text);
+    parse_columns(&arena, text);
     arena_free(&arena);
+}
+
+/* Where a pipe happens to cut a batch makes no difference to its lines. */
+static void split_lines(char *text, size_t size)
+{
+    struct buffer whole = {0}, pieced = {0};
+    size_t carriage_returns = 0;
+    batch_line_add_text(&whole, &(size_t){0}, &(struct buffer){.data = text, .size = size});
+    for (size_t i = 0; i < size; i++)
+        batch_line_add_text(&pieced, &carriage_returns, &(struct buffer){.data = text + i, .size = 1});
+    require(whole.size == pieced.size && !memcmp(buffer_text(&whole), buffer_text(&pieced), whole.size));
+    require(!memchr(buffer_text(&whole), '\r', whole.size));
+    buffer_free(&whole);
+    buffer_free(&pieced);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -154,6 +218,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         take_mcp(text, size);
     else if (*data == 'L')
         parse_line(text, size);
+    else if (*data == 'B')
+        split_lines(text, size);
     else if (*data == 'W')
         parse_words(text, size);
     else if (*data == 'P')

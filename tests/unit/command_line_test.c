@@ -119,6 +119,72 @@ TEST(a_line_is_quoted_as_on_windows)
     check("set-value s caf\xE9 -a a", "invalid_arguments");
 }
 
+TEST(a_number_in_a_json_step_keeps_its_digits)
+{
+    check("[\"set-value\",\"-1\\\"2\",4111111111111111111,\"-a\",1.10]",
+          "{'selector':'-1\\'2','value':'4111111111111111111','app':'1.10'}");
+    check("[\"set-value\",-0,1E+3,\"-w\",12]", "{'selector':'-0','value':'1E+3','window':12}");
+    check("[\"set-value\",\"s\",null,\"-w\",12]", "invalid_arguments");
+}
+
+static void check_names(const struct error *error, const char *character)
+{
+    if (!strstr(error->message, character) && !strstr(error->hint, character))
+        fail_msg("'%s %s' does not name %s", error->message, error->hint, character);
+}
+
+static void check_lookalike(const char *line, const char *character)
+{
+    struct command command;
+    struct error error;
+    assert_false(batch_line_parse(line, strlen(line), &command, &error));
+    check_names(&error, character);
+    cJSON_Delete(command.args);
+}
+
+TEST(what_a_word_processor_put_in_is_named_unless_it_is_quoted)
+{
+    check_lookalike("set-value s “Oslo” -a a", "curly quote (U+201C)");
+    check_lookalike("set-value s ‘Oslo’ -a a", "curly quote (U+2018)");
+    check_lookalike("table --where=Town=„Oslo“ -a a", "curly quote (U+201E)");
+    check_lookalike("set-value s \"Oslo” -a a", "curly quote (U+201D)");
+    check_lookalike("[“yield”]", "curly quote (U+201C)");
+    check_lookalike("set-value s\xC2\xA0Oslo -a a", "no-break space (U+00A0)");
+    check_lookalike("\xC2\xA0yield", "no-break space (U+00A0)");
+    check_lookalike("set-value s Oslo\xE2\x80\x8B -a a", "invisible space (U+200B)");
+    check_lookalike("\x1B[32myield\x1B[0m", "control character (U+001B)");
+    check_lookalike("send-keys –q -a a", "dash (U+2013)");
+    check("set-value it’s \"“a”\xC2\xA0–q\" -a a # “why”", "{'selector':'it’s','value':'“a”\xC2\xA0–q','app':'a'}");
+    check("set-value '“s”' −5 -a a–z", "{'selector':'“s”','value':'−5','app':'a–z'}");
+    check("\xEF\xBB\xBF[\"yield\"]", "{}");
+
+    struct command command;
+    struct error error;
+    assert_false(command_parse((char *[]){"inspect", "-a\xC2\xA0notepad"}, 2, &command, &error));
+    check_names(&error, "no-break space");
+    cJSON_Delete(command.args);
+}
+
+static void check_line_ends(const char *text, const char *expected)
+{
+    struct buffer lines = {0}, piece = {0};
+    size_t carriage_returns = 0;
+    for (; *text; text++) {
+        buffer_clear(&piece);
+        buffer_append(&piece, text, 1);
+        batch_line_add_text(&lines, &carriage_returns, &piece);
+    }
+    assert_string_equal(lines.data, expected);
+    buffer_free(&lines);
+    buffer_free(&piece);
+}
+
+TEST(every_line_end_is_one_and_a_line_is_whole_at_its_first_cr)
+{
+    check_line_ends("a\nb\r\nc\rd\r\r\ne", "a\nb\nc\nd\ne");
+    check_line_ends("a\r\r\rb\r\n\r\nc\n\nd\r", "a\n\n\nb\n\nc\n\nd\n");
+}
+
 TEST(every_example_in_the_table_is_a_valid_command)
 {
     for (size_t i = 0; i < VERB_COUNT; i++) {
@@ -168,6 +234,9 @@ int main(void)
         cmocka_unit_test(each_mistake_has_its_code),
         cmocka_unit_test(an_unknown_verb_suggests_up_to_two_others),
         cmocka_unit_test(a_line_is_quoted_as_on_windows),
+        cmocka_unit_test(a_number_in_a_json_step_keeps_its_digits),
+        cmocka_unit_test(what_a_word_processor_put_in_is_named_unless_it_is_quoted),
+        cmocka_unit_test(every_line_end_is_one_and_a_line_is_whole_at_its_first_cr),
         cmocka_unit_test(every_example_in_the_table_is_a_valid_command),
         cmocka_unit_test(what_changes_an_application_or_records_is_never_repeated),
         cmocka_unit_test(an_option_means_nothing_by_its_name_alone),

@@ -37,8 +37,8 @@ TEST(a_path_splits_only_at_an_arrow_between_spaces)
 TEST(a_spelled_path_parses_back)
 {
     struct arena arena = {0};
-    const char *steps[] = {"Sort", "A > Z", "\"x\""};
-    assert_splits(path_parse, path_spell(&arena, &(struct texts){steps, 3}, 3), "Sort|A > Z|\"x\"");
+    const char *steps[] = {"Sort", "A > Z", "\"x\"", " y "};
+    assert_splits(path_parse, path_spell(&arena, &(struct texts){steps, 4}, 4), "Sort|A > Z|\"x\"| y ");
     arena_free(&arena);
 }
 

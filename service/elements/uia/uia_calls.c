@@ -34,7 +34,8 @@ bool uia_fail(HRESULT result, struct error *error)
         return element_fail_stale(error);
     if (result == UIA_NOT_ENABLED)
         return error_set(error, ERR_ELEMENT_DISABLED, "The element is disabled.");
-    return wide_fail(error, ERR_INTERNAL, (DWORD)result, "UI Automation failed");
+    wide_fail(error, ERR_INTERNAL, (DWORD)result, "UI Automation failed");
+    return error_hint(error, "Try again. If it fails again, try --provider win32, or use the mouse and the keys.");
 }
 
 bool uia_check(HRESULT result, struct error *error)
