@@ -80,34 +80,11 @@ bool wide_text_contains(const char *text, const char *part)
     return text_empty(part) || (!text_empty(text) && compare(text, part, true));
 }
 
-/* Windows has no words for the codes of UI Automation (uiautomationcoreapi.h) or of .NET's exceptions (corerror.h). */
-static const char *words_for(DWORD native)
-{
-    static const struct {
-        DWORD code;
-        const char *words;
-    } known[] = {{0x80040200, "The element is disabled. "},
-                 {0x80040201, "The element has gone. "},
-                 {0x80040204, "The element does not support that. "},
-                 {0x80131502, "The value is out of range. "},
-                 {0x80131505, "The application did not answer in time. "},
-                 {0x80131509, "That cannot be done in the element's present state. "},
-                 {0x80131515, "The element does not support that. "},
-                 {0x80131516, "The number is too large or too small. "},
-                 {0x80131537, "The value is not in the format that the application expects. "}};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].code == native)
-            return known[i].words;
-    return native >> 16 == 0x8013 ? "The application's own code threw an exception. " : NULL;
-}
-
 bool wide_fail(struct error *error, enum error_code code, DWORD native, const char *what)
 {
     wchar_t words[256];
     DWORD flags = FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
-    char *text = text_copy(words_for(native));
-    if (!text)
-        text = wide_to_text_counted(words, FormatMessageW(flags, NULL, native, 0, words, COUNT_OF(words), NULL));
+    char *text = wide_to_text_counted(words, FormatMessageW(flags, NULL, native, 0, words, COUNT_OF(words), NULL));
     trace("failed: %s: 0x%08lX (%lu)", what, native, native);
     if (native > 0xFFFF)
         error_set(error, code, "%s: %s(0x%08lX)", what, text, native);

@@ -140,7 +140,7 @@ enum delivery uia_act(struct element *element, const struct action_request *requ
         return DELIVERY_DONE;
     bool refused = is_refusal(result, request->action);
     if (refused && result != UIA_NOT_ENABLED)
-        wide_fail(error, ERR_ACTION_REFUSED, (DWORD)result, "The application refused");
+        uia_fail_with_cause(error, ERR_ACTION_REFUSED, result, "The application refused");
     else
         uia_fail(result, error);
     return refused ? DELIVERY_REFUSED : DELIVERY_UNKNOWN;

@@ -1,5 +1,6 @@
 #include "service/elements/uia/uia_calls.h"
 
+#include "common/base/memory.h"
 #include "common/win/clock.h"
 #include "common/win/wide.h"
 
@@ -24,6 +25,36 @@ struct uia *uia_begin(struct provider *provider, DWORD at_most_ms)
     return uia;
 }
 
+/* Windows has no words for the codes of UI Automation (uiautomationcoreapi.h) or of .NET's exceptions (corerror.h). */
+static const char *words_for(DWORD native)
+{
+    static const struct {
+        DWORD code;
+        const char *words;
+    } known[] = {{0x80040200, "The element is disabled. "},
+                 {0x80040201, "The element has gone. "},
+                 {0x80040204, "The element does not support that. "},
+                 {0x80131502, "The value is out of range. "},
+                 {0x80131505, "The application did not answer in time. "},
+                 {0x80131509, "That cannot be done in the element's present state. "},
+                 {0x80131515, "The element does not support that. "},
+                 {0x80131516, "The number is too large or too small. "},
+                 {0x80131537, "The value is not in the format that the application expects. "}};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (known[i].code == native)
+            return known[i].words;
+    return native >> 16 == 0x8013 ? "The application's own code threw an exception. " : NULL;
+}
+
+bool uia_fail_with_cause(struct error *error, enum error_code code, HRESULT result, const char *what)
+{
+    wide_fail(error, code, (DWORD)result, what);
+    const char *words = words_for((DWORD)result);
+    if (words)
+        error_reword(error, "%s: %s(0x%08lX)", what, words, (DWORD)result);
+    return false;
+}
+
 bool uia_fail(HRESULT result, struct error *error)
 {
     if (result == UIA_TIMED_OUT || result == HRESULT_FROM_WIN32(ERROR_TIMEOUT))
@@ -34,7 +65,7 @@ bool uia_fail(HRESULT result, struct error *error)
         return element_fail_stale(error);
     if (result == UIA_NOT_ENABLED)
         return error_set(error, ERR_ELEMENT_DISABLED, "The element is disabled.");
-    wide_fail(error, ERR_INTERNAL, (DWORD)result, "UI Automation failed");
+    uia_fail_with_cause(error, ERR_INTERNAL, result, "UI Automation failed");
     return error_hint(error, "Try again. If it fails again, try --provider win32, or use the mouse and the keys.");
 }
 

@@ -54,6 +54,9 @@ enum {
 /* The provider, with its timeouts set to end at the deadline, or after `at_most_ms` if that is sooner and not 0. */
 struct uia *uia_begin(struct provider *provider, DWORD at_most_ms);
 
+/* As wide_fail(), which knows only the system's own codes. */
+bool uia_fail_with_cause(struct error *error, enum error_code code, HRESULT result, const char *what);
+
 /* Returns false. */
 bool uia_fail(HRESULT result, struct error *error);
 
