@@ -51,12 +51,10 @@ static bool enter_folder(const char *folder, struct error *error)
 }
 
 /* What a document, a URI or a batch file leads to is not known before it runs. */
-static bool check_fence(const cJSON *fence, const struct program *program, struct arena *arena, struct error *error)
+static bool check_fence(const cJSON *fence, const struct program *program, struct error *error)
 {
-    const char *executable = program->kind == PROGRAM_EXECUTABLE ? program->target : NULL;
-    if (program->kind == PROGRAM_PACKAGED && program->name)
-        executable = arena_format(arena, "%s.exe", program->name);
-    if (fence_admits_program(fence, executable))
+    bool is_known = program->kind == PROGRAM_EXECUTABLE || program->kind == PROGRAM_PACKAGED;
+    if (fence_admits_program(fence, is_known ? program->target : NULL))
         return true;
     return fence_refuse(fence, "That program", error);
 }
@@ -72,7 +70,7 @@ static bool start(const cJSON *request, cJSON *answer, struct arena *arena, stru
     struct program program;
     if (!program_find(first->valuestring, &program, arena, error))
         return false;
-    if (!check_fence(json_get(request, "onlyApps"), &program, arena, error))
+    if (!check_fence(json_get(request, "onlyApps"), &program, error))
         return false;
     if (clock_now() > json_integer(request, "expires"))
         return error_set(error, ERR_LAUNCH_FAILED, "Finding the program took so long that the turn has passed.");
