@@ -28,8 +28,8 @@ bool keyboard_resolve(const struct keyboard *keyboard, struct keys *keys, struct
             continue;
         SHORT found = VkKeyScanExW((WCHAR)chord->character, keyboard->layout);
         if (found == -1) {
-            error_set(error, ERR_INVALID_ARGUMENTS, "The target's keyboard layout has no key for U+%04X.",
-                      (unsigned)chord->character);
+            error_set(error, ERR_INVALID_ARGUMENTS, "The target's keyboard layout has no key for key action %zu.",
+                      (size_t)(chord - keys->actions) + 1);
             return error_hint(error, "Name the key as vk=0xNN.");
         }
         chord->key = LOBYTE(found);

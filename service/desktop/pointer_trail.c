@@ -29,7 +29,8 @@ static bool has_moved(struct point from, struct point to)
 
 uint64_t trail_last_outside_move(const struct trail_point *trail, size_t count)
 {
-    for (size_t i = 0; i + 1 < count; i++)
+    /* The older half is only looked back on: an echo there may have outlived the move that it repeats. */
+    for (size_t i = 0; i <= count / 2 && i + 1 < count; i++)
         if (!trail[i].is_ours && has_moved(trail[i + 1].at, trail[i].at) && !is_echo(trail + i, count - i))
             return trail[i].tick;
     return 0;

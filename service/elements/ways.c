@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/win/wide.h"
+#include "service/desktop/top_level.h"
 
 enum {
     ANY_TYPE = 0
@@ -214,5 +215,8 @@ bool way_takes_focus(const struct element *element)
     bool on_a_strip = element->toolkit == TOOLKIT_FORMS && !element->handle && !element->in_rows &&
                       element->type != CONTROL_TAB_ITEM && element->type != CONTROL_HYPERLINK;
     bool in_classic_menu = element->toolkit == TOOLKIT_CLASSIC && element->type == CONTROL_MENU_ITEM;
-    return element->focusable && !on_a_strip && !in_classic_menu && !element->in_title_bar;
+    /* To focus an item of a WPF context menu is to activate its popup, and the menu then closes. */
+    bool in_wpf_popup_menu =
+        element->toolkit == TOOLKIT_WPF && element->type == CONTROL_MENU_ITEM && window_is_transient(element->window);
+    return element->focusable && !on_a_strip && !in_classic_menu && !in_wpf_popup_menu && !element->in_title_bar;
 }

@@ -63,6 +63,15 @@ for (const [script, { wrap, wrapState }] of Object.entries(clicks)) {
       assert.equal((await app.events()).at(-1), 'click Archive');
     });
 
+    test('a context menu has submenus too', async () => {
+      app.do('menu', 'Move to > Cellar', '--on', 'Orders');
+      await app.did('click Cellar');
+      app.do('click', 'Order 99', '--right');
+      app.do('invoke', 'Move to');
+      app.do('invoke', 'Cellar');
+      await app.did('click Cellar');
+    });
+
     test('a failure is a refusal only if it left the selection alone', async () => {
       app.do('select', 'Orders', 'Order 98');
       app.refuses('element_not_found', 'menu', 'Shred', '--on', 'Order 98');

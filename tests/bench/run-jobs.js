@@ -5,9 +5,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { App } from '../apps/support.js';
-import { cli, client, randomFrom, scratch, windows } from '../node/support.js';
+import { client, randomFrom, scratch, windows } from '../node/support.js';
 import { jobs } from './jobs.js';
-import { atLeast, atMost, cell, median, peerProgram, reportTargets, seed } from './targets.js';
+import { atLeast, atMost, cell, ignorePeersInput, median, peerProgram, reportTargets, seed } from './targets.js';
 
 const toolkits = ['wpf', 'forms'];
 const longest = { wpf: 100000, forms: 10000 };
@@ -168,6 +168,6 @@ async function benchTables() {
 
 const parts = { jobs: benchJobs, press: benchPress, stalls: benchStalls, tables: benchTables };
 console.log(`seed ${seed}`);
-cli('broker', 'start');
+ignorePeersInput();
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[name]();
 process.exitCode = reportTargets() ? 1 : 0;

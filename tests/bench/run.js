@@ -10,7 +10,7 @@ import { argumentsFor } from '../../build/node/dist/connection.js';
 import { verbs, workflow } from '../../build/node/dist/index.js';
 import { brokerStatus, cli, client, path, scratch, startFixture, until, windows } from '../node/support.js';
 import { measureSharing } from './sharing.js';
-import { atLeast, atMost, cell, median, medianOf, must, peerProgram, reportTargets, seed, succeeds, time } from './targets.js';
+import { atLeast, atMost, cell, ignorePeersInput, median, medianOf, must, peerProgram, reportTargets, seed, succeeds, time } from './targets.js';
 
 process.env.WINAPP_UI_OWNER_ID = 'bench';
 process.chdir(scratch);
@@ -200,6 +200,7 @@ async function measureBroker(ui) {
 
 console.log(`Medians in ms, seed ${seed}. The first three are whole processes; the last three are warm connections.\n`);
 console.log(`${''.padEnd(31)}${['empty', 'ours', 'peer', '× empty', '× faster', 'batch', 'MCP', 'Node'].map((name) => name.padStart(9)).join('')}`);
+ignorePeersInput();
 const notes = await workflow(async (ui) => {
   const interfaces = await openInterfaces(ui);
   const found = [await measureSizes(interfaces, 'drawn', 'uia'), await measureSizes(interfaces, 'classic', 'win32')];

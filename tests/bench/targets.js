@@ -1,10 +1,13 @@
 // What both benchmarks share: their seed, their timing, their columns, and their list of targets.
 import { spawnSync } from 'node:child_process';
-import { path } from '../node/support.js';
+import { cli, path } from '../node/support.js';
 
 export const seed = process.env.WINAPP_BENCH_SEED ?? String(Date.now() % 100000);
 export const peerProgram = path('tests/node_modules/@microsoft/winappcli/bin/win-x64/winapp.exe');
 const targets = [];
+
+/** The peer's clicks and keys count as a person's. The broker still looks out for one, but does not wait. */
+export const ignorePeersInput = () => cli('broker', 'config', 'person-quiet-ms', '1');
 
 export const median = (samples) => samples.toSorted((a, b) => a - b)[samples.length >> 1];
 export const cell = (value, digits = 1) => (value === undefined ? '-' : value.toFixed(digits)).padStart(9);

@@ -105,6 +105,8 @@ execute(peer, ['list-windows']); // Its first run prints a welcome.
 let fixture;
 let passed = 0;
 let failed = 0;
+// The peer's own clicks and keys would count as a person's.
+if (product !== peer) execute(product, ['broker', 'config', 'person-quiet-ms', '0']);
 for (const item of cases.filter(({ text }) => filter.test(text))) {
   if (fixture?.scene !== item.scene) {
     await fixture?.stop();

@@ -164,7 +164,11 @@ TEST(our_own_input_never_counts)
     assert_success(ui("hold", "--for", "300", AS("a")));
     assert_success(ui("click", "130", ON(fixture), AS("a")));
     assert_success(ui("hover", "130", "--dwell-time", "0", ON(fixture), AS("a")));
-    assert_success(ui("drag", "200,200", "400,300", ON(fixture), AS("a")));
+    struct child *drags = ui_start("batch", "--owner", "a");
+    for (int i = 0; i < 30; i++)
+        child_write(
+            drags, harness_format("drag 200,%d 400,300 --if-uninterrupted -w %s\n", 200 + 9 * i, fixture->handle_text));
+    assert_success(drags);
     assert_success(ui("send-keys", "é中 ctrl+a", "--via", "send-input", ON(fixture), AS("a")));
     assert_nobody_seen(fixture);
     form_at("150,150");

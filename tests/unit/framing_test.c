@@ -72,9 +72,9 @@ TEST(the_broker_refuses_a_tag_weaker_than_the_verb)
     assert_int_equal(read_request("scroll", "DesktopExclusive", wheel), ERR_NONE);
 }
 
-TEST(the_broker_checks_arguments_again_and_takes_no_path)
+TEST(the_broker_checks_arguments_again_and_takes_no_local_option)
 {
-    assert_int_equal(read_request("screenshot", "Observe", "{\"app\":\"a\",\"output\":\"x.png\"}"),
+    assert_int_equal(read_request("record", "TurnShared", "{\"app\":\"a\",\"output\":\"x.mp4\"}"),
                      ERR_INVALID_ARGUMENTS);
     assert_int_equal(read_request("inspect", "Observe", "{\"app\":\"a\",\"depth\":1.5}"), ERR_INVALID_ARGUMENTS);
     assert_int_equal(read_request("inspect", "Observe", "{\"app\":\"a\",\"app\":\"b\"}"), ERR_INVALID_ARGUMENTS);
@@ -88,7 +88,7 @@ int main(void)
         cmocka_unit_test(a_frame_and_its_payload_arrive_byte_by_byte),
         cmocka_unit_test(a_long_line_is_refused_before_it_ends_and_reading_goes_on),
         cmocka_unit_test(the_broker_refuses_a_tag_weaker_than_the_verb),
-        cmocka_unit_test(the_broker_checks_arguments_again_and_takes_no_path),
+        cmocka_unit_test(the_broker_checks_arguments_again_and_takes_no_local_option),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }

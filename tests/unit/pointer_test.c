@@ -106,6 +106,12 @@ TEST(only_a_move_to_a_place_that_is_not_ours_shows_a_hand)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(trail_last_outside_move(cases[i].trail, 3), cases[i].expected);
+
+    /* A drag whose echoes come three moves late. The oldest of them echo moves that the trail has lost. */
+    struct trail_point drag[64];
+    for (int i = 0; i < 64; i++)
+        drag[i] = (struct trail_point){{500 - i / 2 - (i % 2 ? 0 : 3), 10}, (uint64_t)(9000 - i), i % 2};
+    assert_int_equal(trail_last_outside_move(drag, COUNT_OF(drag)), 0);
 }
 
 int main(void)

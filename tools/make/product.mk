@@ -29,7 +29,7 @@ objects = $(patsubst %.c,build/obj/%.o,$(1))
 announce = @printf '  %-6s %s\n' '$(1)' '$@' && mkdir -p $(@D)
 
 # The client must stay small, and spends its time in starting and waiting.
-$(patsubst %,build/obj/%/%.o,client common/declare common/grammar common/protocol common/verbs): CFLAGS += -Os
+$(patsubst %,build/obj/%/%.o,client common/declare common/grammar common/protocol common/verbs common/win): CFLAGS += -Os
 
 build/obj/%.o: %.c | $(HEADERS)
 	$(call announce,CC)

@@ -68,6 +68,7 @@ $bold = $Tools.Items.Add('Bold')
 $bold.CheckOnClick = $true
 $Orders.ContextMenuStrip = [Windows.Forms.ContextMenuStrip]::new()
 $archive = $Orders.ContextMenuStrip.Items.Add('Archive')
+$Orders.ContextMenuStrip.Items.Add('Move to').DropDownItems.Add('Cellar').add_Click({ Log 'click Cellar' })
 
 $Quarter.Items.AddRange(@('Spring', 'Summer'))
 $Colour.Items.AddRange(@('Red', 'Green', 'Blue'))

@@ -78,7 +78,8 @@ $window = New-WpfWindow @'
    <TabItem Header="Items">
     <UniformGrid Columns="3">
      <ListBox Name="Orders">
-      <ListBox.ContextMenu><ContextMenu><MenuItem Name="Archive" Header="Archive"/></ContextMenu></ListBox.ContextMenu>
+      <ListBox.ContextMenu><ContextMenu><MenuItem Name="Archive" Header="Archive"/>
+       <MenuItem Header="Move to"><MenuItem Name="Cellar" Header="Cellar"/></MenuItem></ContextMenu></ListBox.ContextMenu>
      </ListBox>
      <TreeView Name="Places">
       <TreeViewItem Header="Europe" IsExpanded="True">
@@ -117,7 +118,7 @@ $stockTable.AcceptChanges()
 $Stock.ItemsSource = $stockTable.DefaultView
 
 foreach ($control in $Export, $Wrap, $Reload, $Bold, $Audit, $Partial, $Small, $Large, $Reset, $Terms, $SaveAs, $Submit,
-    $Ghost, $Step, $Basket, $FirstTwin, $SecondTwin, $Dismiss, $Beneath, $Above, $Far, $Decoy, $Archive) {
+    $Ghost, $Step, $Basket, $FirstTwin, $SecondTwin, $Dismiss, $Beneath, $Above, $Far, $Decoy, $Archive, $Cellar) {
     $control.add_Click({ Log "click $($this.Name)" })
 }
 foreach ($control in $Colour, $City, $Orders, $Pages, $Files, $Stock, $Namesakes) {
