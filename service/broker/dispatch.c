@@ -203,8 +203,7 @@ static bool take_flag(cJSON *reply, const char *name)
     return flag;
 }
 
-/* What the reply tells of the window and the worker. Returns why the worker must die before it is passed on, or NULL.
- */
+/* Notes what the reply tells of the window and the worker. Returns why the worker must first die, or NULL. */
 static const char *learn_from_reply(struct request *request, cJSON *reply)
 {
     struct broker *broker = request->broker;

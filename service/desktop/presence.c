@@ -4,6 +4,7 @@
 #include "common/win/token.h"
 #include "common/win/wine.h"
 #include "service/desktop/board.h"
+#include "service/desktop/input_stamp.h"
 #include "service/desktop/pointer_trail.h"
 
 #include <stdio.h>
@@ -25,12 +26,9 @@ static int64_t tick_now(void)
     return (int64_t)GetTickCount64();
 }
 
-/* Input has 32-bit stamps, and an injector may choose one that lies ahead. */
 static int64_t widen(DWORD stamp)
 {
-    int64_t now = tick_now();
-    DWORD age = (DWORD)now - stamp;
-    return age > MAXLONG ? now : now - age;
+    return input_stamp_widen(stamp, tick_now());
 }
 
 static void raise_to(volatile LONG64 *value, int64_t least)
@@ -95,12 +93,29 @@ static size_t read_trail(struct trail_point trail[TRAIL_LENGTH])
     return count > 0 ? (size_t)count : 0;
 }
 
-/* The tick of the latest outside input, given that of the latest of any kind. 0 if there has been none. */
-static int64_t discount_idle_pointer(int64_t tick)
+/* Whether any key or button has gone down since the last call. Which one is not kept. */
+static bool take_any_press(void)
+{
+    bool pressed = false;
+    for (int key = 1; key < 0xFF; key++)
+        pressed |= GetAsyncKeyState(key) & 1;
+    return pressed;
+}
+
+/*
+ * The tick of the latest outside input, given that of the latest of any kind; or 0. Wine also counts a window that
+ * moves, and a change of the foreground or of the cursor's shape (queue_hardware_message in server/queue.c).
+ */
+static int64_t discount_wines_own(int64_t tick, bool is_move)
 {
     struct trail_point trail[TRAIL_LENGTH];
-    size_t count = wine_is_host() ? read_trail(trail) : 0;
-    if (!count || (int64_t)trail->tick + TRAIL_LAG_MS < tick)
+    if (!wine_is_host())
+        return tick;
+    size_t count = read_trail(trail);
+    bool is_on_trail = count && (int64_t)trail->tick + TRAIL_LAG_MS >= tick;
+    if (is_on_trail)
+        return (int64_t)trail_last_outside_move(trail, count);
+    if (is_move || take_any_press())
         return tick;
     return (int64_t)trail_last_outside_move(trail, count);
 }
@@ -110,10 +125,7 @@ static void note_person(int64_t tick)
     raise_to(&board()->person_seen, clock_now() - (tick_now() - tick));
 }
 
-/*
- * A listener misses touch, and input to an elevated window, so the last input is judged as well. Wine has neither, and
- * counts each change of the foreground or of the cursor's shape as input (queue_hardware_message in server/queue.c).
- */
+/* A listener misses touch, and input to an elevated window, so the last input is judged as well. Wine has neither. */
 static bool hears_everything(void)
 {
     return board()->listening && wine_is_host();
@@ -121,8 +133,10 @@ static bool hears_everything(void)
 
 void presence_set_listening(bool listening)
 {
-    if (hears_everything())
+    if (hears_everything()) {
         raise_to(&board()->judged_tick, tick_now());
+        take_any_press();
+    }
     board()->listening = listening;
 }
 
@@ -134,7 +148,7 @@ int64_t presence_look(void)
         return shared->person_seen;
     int64_t tick = widen(last.dwTime), known = max(shared->judged_tick, shared->own_tick);
     if (tick > known) {
-        int64_t outside = discount_idle_pointer(tick);
+        int64_t outside = discount_wines_own(tick, false);
         if (outside > known && outside > predecessors_tick())
             note_person(outside);
         raise_to(&shared->judged_tick, tick);
@@ -164,7 +178,7 @@ void presence_hear_move(enum presence_source source, unsigned long stamp)
     int64_t tick = widen(stamp);
     /* A mouse may report a thousand times a second. */
     bool needs_proof = source != PRESENCE_NOBODY && clock_now() >= board()->person_seen + PRESENCE_POLL_MS;
-    if (needs_proof && discount_idle_pointer(tick) + TRAIL_LAG_MS < tick)
+    if (needs_proof && discount_wines_own(tick, true) + TRAIL_LAG_MS < tick)
         source = PRESENCE_NOBODY;
     presence_hear(source);
 }

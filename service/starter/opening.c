@@ -154,8 +154,7 @@ bool opening_start(const struct program *program, const cJSON *arguments, DWORD 
         return false;
     if (program->path)
         extend_path(program->path, arena);
-    /* A child inherits the error mode, and that we ignore Ctrl+C. This one is to behave as if a person had started it.
-     */
+    /* A child inherits the error mode, and that we ignore Ctrl+C. This one is to start as a person's would. */
     SetErrorMode(0);
     SetConsoleCtrlHandler(NULL, FALSE);
     struct opening opening = {program, join_arguments(program, arguments, arena), .arena = arena};

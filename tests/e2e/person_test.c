@@ -186,6 +186,25 @@ TEST(our_own_input_never_counts)
     assert_nobody_seen(fixture);
 }
 
+TEST(an_idle_broker_tells_a_key_from_a_change_of_the_foreground)
+{
+    struct fixture *first = form_at("100,100");
+    form_at("700,100");
+    configure("person-quiet-ms", "600000");
+    int quiet_in = json_int(broker_status(), "quietInMs");
+    /* Longer than a pointer event from the opening windows could account for. */
+    Sleep(500);
+    SetForegroundWindow(first->window);
+    assert_true(json_int(broker_status(), "quietInMs") <= max(0, quiet_in - 500));
+    for (int hand = 0; hand < HAND_COUNT; hand++) {
+        Sleep(1000);
+        int64_t before = clock_now();
+        person_acts((enum hand)hand);
+        quiet_in = json_int(broker_status(), "quietInMs");
+        assert_true(600000 - quiet_in <= clock_now() - before + 50);
+    }
+}
+
 TEST(settings_last_and_are_checked)
 {
     assert_int_equal(json_int(assert_success(ui("broker", "config", "--json"))->json, "personQuietMs"), 2000);
@@ -250,6 +269,7 @@ int main(void)
         E2E_TEST(a_command_that_meets_the_person_before_it_acts_waits_and_acts_once),
         E2E_TEST(the_person_and_a_pause_each_count_as_an_interruption),
         E2E_TEST(our_own_input_never_counts),
+        E2E_TEST(an_idle_broker_tells_a_key_from_a_change_of_the_foreground),
         E2E_TEST(settings_last_and_are_checked),
         E2E_TEST(a_long_turn_ends_between_commands_but_not_in_a_batch_or_a_menu),
         E2E_TEST(a_broker_takes_over_the_released_versions_store),

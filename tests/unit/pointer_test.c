@@ -1,5 +1,6 @@
 #include "common/base/memory.h"
 #include "service/desktop/gesture.h"
+#include "service/desktop/input_stamp.h"
 #include "service/desktop/pointer.h"
 #include "service/desktop/pointer_trail.h"
 #include "tests/unit/testing.h"
@@ -114,6 +115,14 @@ TEST(only_a_move_to_a_place_that_is_not_ours_shows_a_hand)
     assert_int_equal(trail_last_outside_move(drag, COUNT_OF(drag)), 0);
 }
 
+TEST(a_month_without_input_is_not_taken_for_input_just_now)
+{
+    const int64_t day = INT64_C(24) * 60 * 60 * 1000, now = 70 * day;
+    for (int64_t age = 0; age < 49 * day; age += day)
+        assert_int_equal(input_stamp_widen((uint32_t)(now - age), now), now - age);
+    assert_int_equal(input_stamp_widen((uint32_t)(now + 20), now), now);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +132,7 @@ int main(void)
         cmocka_unit_test(a_pinch_closes_on_its_anchor),
         cmocka_unit_test(a_stroke_passes_through_every_point_in_order),
         cmocka_unit_test(only_a_move_to_a_place_that_is_not_ours_shows_a_hand),
+        cmocka_unit_test(a_month_without_input_is_not_taken_for_input_just_now),
     };
     return RUN_TESTS(tests, NULL, NULL);
 }
