@@ -337,5 +337,6 @@ SERVICE_LIBRARIES = advapi32 bcrypt crypt32 dwmapi dxguid gdi32 mfuuid ntdll ole
 CLIENT_DELAY_LOADED = advapi32 crypt32 user32 userenv wtsapi32
 
 # Windows looks for an imported DLL in the program's folder first, unless it is one of its KnownDLLs. These load at
-# their first call, and so from System32 only. It also spares the broker the DLLs that only its workers need.
-SERVICE_DELAY_LOADED = bcrypt crypt32 dwmapi oleacc shell32 shlwapi userenv wtsapi32
+# their first call, and so from System32 only. It also spares the broker the DLLs that only its workers need, and lets
+# it start its first worker before it loads the others.
+SERVICE_DELAY_LOADED = bcrypt crypt32 dwmapi gdi32 ole32 oleacc oleaut32 shell32 shlwapi user32 userenv wtsapi32

@@ -110,6 +110,8 @@ enum broker_exit broker_run(const struct broker_options *options, struct error *
     struct broker broker = {.options = *options, .loop = loop_create(), .started = clock_now()};
     broker.last_used = broker.started;
     broker.pool = (struct pool){.host = &worker_process_host, .watchdogs = options->watchdogs};
+    /* The first worker starts while the store opens. Nothing is heard of it until the loop runs. */
+    pool_tend(&broker.pool, broker.started);
     bool serving = ledger_open(&broker, error);
     if (serving) {
         board()->listening = false;

@@ -67,6 +67,13 @@ static enum scrolling scrolling_of(const struct call *call)
     return is_brief ? SCROLLING_NEEDS_TURN : SCROLLING_NEVER;
 }
 
+void reader_open_uia(struct reader *reader)
+{
+    if (!reader->uia_tried)
+        reader->uia = uia_open(&reader->uia_error);
+    reader->uia_tried = true;
+}
+
 struct provider *reader_provider(struct call *call, const char *name)
 {
     struct reader *reader = call->reader;
@@ -74,9 +81,7 @@ struct provider *reader_provider(struct call *call, const char *name)
         name = call->filters.provider;
     bool is_first_use = !call->provider;
     if (!call->provider && !text_equal(name, "win32")) {
-        if (!reader->uia_tried)
-            reader->uia = uia_open(&reader->uia_error);
-        reader->uia_tried = true;
+        reader_open_uia(reader);
         if (!reader->uia && name) {
             call->error = reader->uia_error;
             return NULL;

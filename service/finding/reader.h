@@ -31,6 +31,9 @@ struct reader {
 /* Waits for its borrowers first, and frees the reader itself too. */
 void reader_free(struct reader *reader);
 
+/* Tries once. Where it fails, `uia` stays NULL and `uia_error` says why. */
+void reader_open_uia(struct reader *reader);
+
 /* The provider for this call: `name` if given, else the one that it asked for, else the best that works. */
 struct provider *reader_provider(struct call *call, const char *name);
 

@@ -140,6 +140,33 @@ static void return_reader(struct worker *worker, struct reader *reader)
     ReleaseSRWLockExclusive(&worker->lock);
 }
 
+static void CALLBACK prepare_reader(PTP_CALLBACK_INSTANCE instance, void *context)
+{
+    (void)instance;
+    struct worker *worker = context;
+    HRESULT apartment = CoInitializeEx(NULL, COINIT_MULTITHREADED | COINIT_DISABLE_OLE1DDE);
+    struct reader *reader = borrow_reader(worker);
+    reader_open_uia(reader);
+    /* It goes last, since a command may have come meanwhile and left a reader that remembers its element. */
+    AcquireSRWLockExclusive(&worker->lock);
+    struct reader **link = &worker->idle_readers;
+    while (*link)
+        link = &(*link)->next;
+    *link = reader;
+    reader->next = NULL;
+    ReleaseSRWLockExclusive(&worker->lock);
+    if (SUCCEEDED(apartment))
+        CoUninitialize();
+    leave(worker);
+}
+
+void jobs_warm_up(struct worker *worker)
+{
+    worker->references++;
+    if (!TrySubmitThreadpoolCallback(prepare_reader, worker, &worker->lanes[LANE_VERBS]))
+        worker->references--;
+}
+
 static void finish(struct job *job, cJSON *reply)
 {
     struct worker *worker = job->worker;

@@ -49,6 +49,9 @@ struct worker {
 /* Takes `out`. */
 struct worker *jobs_open(HANDLE out, bool for_broker);
 
+/* Loads UI Automation on another thread, so that a spare's first command need not. Call it before any job. */
+void jobs_warm_up(struct worker *worker);
+
 /* Takes `params`. */
 struct job *job_new(struct worker *worker, const cJSON *id, enum lane lane, job_function *run, cJSON *params);
 

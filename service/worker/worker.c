@@ -124,6 +124,8 @@ static int serve(HANDLE in, HANDLE out, bool for_broker)
     uint8_t generation[8];
     wchar_t *debug = wide_environment(L"MAKA_CU_WINDOWS_ENABLE_DEBUG_ENDPOINTS");
     struct worker *worker = jobs_open(out, for_broker);
+    if (for_broker)
+        jobs_warm_up(worker);
     worker->debug_endpoints = debug && wcscmp(debug, L"1") == 0;
     digest_random(generation, sizeof generation);
     digest_to_hex(generation, sizeof generation, worker->generation);

@@ -23,6 +23,7 @@ enum uia_detail {
 enum uia_scope {
     UIA_ELEMENT,
     UIA_CHILDREN,
+    UIA_SUBTREE,
     UIA_SCOPE_COUNT
 };
 

@@ -153,7 +153,34 @@ static HRESULT read_in_bulk(struct reading *reading)
         return result;
     append_all(reading, parent, found);
     read_insides_of_small_controls(reading);
-    return result;
+    return S_OK;
+}
+
+/* Windows' own has no class, and holds only the system menu and a few buttons. An application's may hold anything. */
+static bool is_system_title_bar(const struct element *element)
+{
+    return element->type == CONTROL_TITLE_BAR && !*element->class_name && element->parent && element->parent->handle;
+}
+
+static void take_cached_subtree(const struct reading *reading, struct element *parent, IUIAutomationElement *native)
+{
+    take_cached_children(reading, parent, native);
+    for (size_t i = 0; i < parent->children.count; i++)
+        take_cached_subtree(reading, parent->children.items[i], parent->children.items[i]->native);
+}
+
+static HRESULT read_subtree(struct reading *reading)
+{
+    IUIAutomationElement *cached = NULL;
+    struct element *parent = reading->parent;
+    struct uia *uia = uia_begin(parent->provider, 0);
+    HRESULT result = TRACED(IUIAutomationElement_BuildUpdatedCache(
+        (IUIAutomationElement *)parent->native, uia->requests[reading->view][reading->detail][UIA_SUBTREE], &cached));
+    if (!cached)
+        return FAILED(result) ? result : UIA_ELEMENT_GONE;
+    take_cached_subtree(reading, parent, cached);
+    UIA_RELEASE(cached);
+    return S_OK;
 }
 
 static bool is_timeout(HRESULT result)
@@ -161,20 +188,29 @@ static bool is_timeout(HRESULT result)
     return result == UIA_TIMED_OUT || result == HRESULT_FROM_WIN32(ERROR_TIMEOUT);
 }
 
-/* Bulk reads fail with a passing E_FAIL, or because one child went meanwhile (trycua/cua#1881, FlaUI/FlaUI#415). */
-static HRESULT read_patiently(struct reading *reading)
+/* S_FALSE if the children may be too many for one request. */
+static HRESULT read_at_once(struct reading *reading)
 {
     struct element *parent = reading->parent;
     bool may_be_long = element_holds_rows(parent) || parent->type == CONTROL_COMBO_BOX ||
                        parent->type == CONTROL_DOCUMENT || parent->type == CONTROL_TREE_ITEM;
-    bool in_bulk = false;
-    HRESULT result = S_OK;
-    if (!may_be_long && !uia_is_small_control(parent->type) && !parent->in_rows && !reading->known &&
-        reading->request->limit > 0)
-        result = ends_nearby(reading, &in_bulk);
-    if (in_bulk)
-        result = read_in_bulk(reading);
-    if (is_timeout(result) || (in_bulk && SUCCEEDED(result)))
+    if (may_be_long || uia_is_small_control(parent->type) || parent->in_rows || reading->known ||
+        reading->request->limit == 0)
+        return S_FALSE;
+    if (is_system_title_bar(parent))
+        return read_subtree(reading);
+    bool nearby;
+    HRESULT result = ends_nearby(reading, &nearby);
+    if (nearby)
+        return read_in_bulk(reading);
+    return FAILED(result) ? result : S_FALSE;
+}
+
+/* Bulk reads fail with a passing E_FAIL, or because one child went meanwhile (trycua/cua#1881, FlaUI/FlaUI#415). */
+static HRESULT read_patiently(struct reading *reading)
+{
+    HRESULT result = read_at_once(reading);
+    if (result == S_OK || is_timeout(result))
         return result;
     for (int attempt = 1;; attempt++) {
         result = read_by_steps(reading);

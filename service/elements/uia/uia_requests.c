@@ -30,7 +30,9 @@ HRESULT uia_new_request(struct uia *uia, enum uia_view view, int scope, IUIAutom
 static HRESULT make_request(struct uia *uia, enum uia_view view, enum uia_detail detail, enum uia_scope scope,
                             IUIAutomationCacheRequest **request)
 {
-    HRESULT result = uia_new_request(uia, view, scope == UIA_ELEMENT ? TreeScope_Element : TreeScope_Children, request);
+    static const int tree_scopes[UIA_SCOPE_COUNT] = {
+        [UIA_ELEMENT] = TreeScope_Element, [UIA_CHILDREN] = TreeScope_Children, [UIA_SUBTREE] = TreeScope_Subtree};
+    HRESULT result = uia_new_request(uia, view, tree_scopes[scope], request);
     if (FAILED(result))
         return result;
     if (!uia_cache_properties(*request, detail))
