@@ -43,8 +43,14 @@ static BOOL WINAPI stop_on_interrupt(DWORD event)
 {
     wchar_t name[ENDPOINT_NAME_SIZE];
     endpoint_object_name("stop", name);
-    HANDLE stop = event <= CTRL_BREAK_EVENT ? OpenEventW(EVENT_MODIFY_STATE, FALSE, name) : NULL;
-    return stop && SetEvent(stop) && CloseHandle(stop);
+    if (event > CTRL_BREAK_EVENT)
+        return FALSE;
+    HANDLE stop = OpenEventW(EVENT_MODIFY_STATE, FALSE, name);
+    if (!stop)
+        return FALSE;
+    SetEvent(stop);
+    CloseHandle(stop);
+    return TRUE;
 }
 
 static bool read_run_options(wchar_t **words, struct broker_options *options, bool *for_client,
@@ -73,6 +79,13 @@ static bool read_run_options(wchar_t **words, struct broker_options *options, bo
     return true;
 }
 
+static enum broker_exit hand_over_to_unelevated(void)
+{
+    if (unelevate_relaunch())
+        return BROKER_EXIT_ALREADY_RUNNING;
+    return BROKER_EXIT_ELEVATED;
+}
+
 static int run_broker(wchar_t **words)
 {
     struct broker_options options = {.watchdogs = true};
@@ -87,7 +100,9 @@ static int run_broker(wchar_t **words)
     if (unelevate_needed()) {
         error_set(&error, ERR_ACCESS_DENIED, "The broker does not run elevated: any program could act through it.");
         error_hint(&error, "Start it from an ordinary prompt.");
-        code = for_client && unelevate_relaunch() ? BROKER_EXIT_ALREADY_RUNNING : BROKER_EXIT_ELEVATED;
+        code = BROKER_EXIT_ELEVATED;
+        if (for_client)
+            code = hand_over_to_unelevated();
     } else if (endpoint_instance(instance, &error) && admission_may_start_broker(token_own(), &error)) {
         SetConsoleCtrlHandler(stop_on_interrupt, TRUE);
         if (service_stop)
@@ -103,7 +118,7 @@ static int run_broker(wchar_t **words)
 static int run_starter(const wchar_t *token)
 {
     if (unelevate_needed())
-        return unelevate_relaunch() ? BROKER_EXIT_ALREADY_RUNNING : BROKER_EXIT_ELEVATED;
+        return hand_over_to_unelevated();
     return starter_serve(token) ? BROKER_EXIT_STOPPED : BROKER_EXIT_FAILED;
 }
 

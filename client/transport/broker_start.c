@@ -80,8 +80,11 @@ static bool spawn_and_wait(int64_t until, struct error *error)
     HANDLE ready = CreateEventW(NULL, FALSE, FALSE, name);
     struct companion broker = {0};
     bool started = false;
-    while (!started && companion_start(&broker, words, error))
+    while (!started) {
+        if (!companion_start(&broker, words, error))
+            break;
         started = await_ready(&broker, ready, until, error);
+    }
     companion_close(&broker);
     if (ready)
         CloseHandle(ready);

@@ -46,14 +46,27 @@ static HANDLE create_process(const wchar_t *path, const char *const *words, stru
     return started ? process.hProcess : NULL;
 }
 
+/* A child of the Unix shell is in no job. Wine tells whether ours allows that only by what CreateProcess does. */
+static bool child_can_be_free(const wchar_t *path)
+{
+    PROCESS_INFORMATION trial;
+    if (!spawn_is_in_job(GetCurrentProcess()))
+        return true;
+    if (!spawn_detached(path, NULL, CREATE_SUSPENDED | DETACHED_PROCESS, NULL, NULL, &trial))
+        return false;
+    bool is_free = !spawn_is_in_job(trial.hProcess);
+    TerminateProcess(trial.hProcess, 0);
+    CloseHandle(trial.hProcess);
+    return is_free;
+}
+
 bool companion_start(struct companion *companion, const char *const *words, struct error *error)
 {
     companion_close(companion);
     if (companion->route == COMPANION_BY_WINDOWS)
         return false;
     wchar_t *path = spawn_sibling_path(L"winapp-broker.exe");
-    /* Only CreateProcess asks a job whether its child may leave. */
-    if (companion->route == COMPANION_UNTRIED && !spawn_is_in_job(GetCurrentProcess()))
+    if (companion->route == COMPANION_UNTRIED && wine_is_host() && child_can_be_free(path))
         companion->ending = wine_start_detached(path, words);
     companion->route = companion->ending ? COMPANION_BY_UNIX : COMPANION_BY_WINDOWS;
     if (!companion->ending) {

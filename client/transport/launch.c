@@ -73,14 +73,14 @@ static bool reach_starter(struct link *link, int64_t until, struct error *error)
     swprintf(name, ENDPOINT_NAME_SIZE, ENDPOINT_STARTER_PIPE, token);
 
     struct companion starter = {0};
-    while (!link->pipe && companion_start(&starter, (const char *const[]){"starter", token, NULL}, error))
-        link->pipe = await_pipe(&starter, name, until, error);
+    HANDLE pipe = NULL;
+    while (!pipe) {
+        if (!companion_start(&starter, (const char *const[]){"starter", token, NULL}, error))
+            return false;
+        pipe = await_pipe(&starter, name, until, error);
+    }
     companion_close(&starter);
-    if (!link->pipe)
-        return false;
-    link->read.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    link->write.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    link->reader.limit = FRAME_REQUEST_LIMIT;
+    link_adopt(link, pipe);
 
     /* The environment may hold secrets, so nothing is sent until the pipe's maker is known. */
     ULONG pid;

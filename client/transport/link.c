@@ -12,6 +12,14 @@ enum {
     READ_SIZE = 256 * 1024
 };
 
+void link_adopt(struct link *link, HANDLE pipe)
+{
+    link->pipe = pipe;
+    link->read.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
+    link->write.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
+    link->reader = (struct frame_reader){.limit = FRAME_REPLY_LIMIT, .payloads = true};
+}
+
 void link_close(struct link *link)
 {
     DWORD size;
@@ -139,10 +147,7 @@ static enum attempt attempt_to_connect(struct link *link, int64_t until, struct 
             return ATTEMPT_NOBODY_THERE;
         WaitNamedPipeW(name, 10 * RETRY_MS);
     }
-    link->pipe = pipe;
-    link->read.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    link->write.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    link->reader = (struct frame_reader){.limit = FRAME_REPLY_LIMIT, .payloads = true};
+    link_adopt(link, pipe);
     enum attempt attempt = greet(link, until, error);
     if (attempt != ATTEMPT_SUCCEEDED)
         link_close(link);

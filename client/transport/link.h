@@ -28,6 +28,9 @@ enum link_wait {
 
 /* Connects, checks who is serving, and says hello. Starts a broker if there is none and `may_start`. */
 bool link_open(struct link *link, bool may_start, struct error *error);
+
+/* Takes an overlapped pipe that is open already, and checks nothing. */
+void link_adopt(struct link *link, HANDLE pipe);
 void link_close(struct link *link);
 
 /* Fails with broker_incompatible. */

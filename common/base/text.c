@@ -232,3 +232,10 @@ bool text_to_real(const char *text, double *value)
     *value = strtod(text, &end);
     return !*end && isfinite(*value);
 }
+
+const char *text_skip(const char *text, size_t characters)
+{
+    for (; *text && characters; characters--)
+        text_next(&text);
+    return text;
+}

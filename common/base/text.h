@@ -28,6 +28,9 @@ bool text_is_word(const char *text, const char *word);
 
 /* Returns the code point at `*cursor`, or TEXT_INVALID for one malformed byte, and moves past it. */
 uint32_t text_next(const char **cursor);
+
+/* What follows that many characters, or the end of a shorter text. */
+const char *text_skip(const char *text, size_t characters);
 bool text_valid(const char *text);
 size_t text_utf16_length(const char *text);
 

@@ -50,11 +50,14 @@ bool token_read_process(DWORD pid, struct token_facts *facts)
 {
     HANDLE token = NULL;
     HANDLE process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, pid);
-    bool read = process && OpenProcessToken(process, TOKEN_QUERY, &token) && token_read(token, facts);
-    if (token)
+    if (!process)
+        return false;
+    bool read = OpenProcessToken(process, TOKEN_QUERY, &token);
+    if (read) {
+        read = token_read(token, facts);
         CloseHandle(token);
-    if (process)
-        CloseHandle(process);
+    }
+    CloseHandle(process);
     return read;
 }
 
@@ -63,7 +66,7 @@ static BOOL CALLBACK read_own(INIT_ONCE *once, void *facts, void **unused)
     (void)once;
     (void)unused;
     /* On failure the facts stay zero, which reads as sandboxed. */
-    token_read_process(GetCurrentProcessId(), facts);
+    token_read(GetCurrentProcessToken(), facts);
     return TRUE;
 }
 

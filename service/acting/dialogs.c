@@ -102,23 +102,16 @@ void dialogs_watch(struct call *call)
     call->watches_windows = true;
 }
 
-bool dialogs_is_decoration(HWND window)
-{
-    return window_has_class(window, L"tooltips_class32") || window_has_class(window, L"SysShadow") ||
-           (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TRANSPARENT) || window_area(window) == 0;
-}
-
 HWND dialogs_opened(const struct call *call)
 {
-    struct window_list now = windows_beside(NULL, call->target.process.pid);
+    if (!call->watches_windows)
+        return NULL;
+    struct window_list fresh = windows_beyond(&call->earlier_windows, call->target.process.pid);
     HWND opened = NULL;
-    for (size_t i = 0; call->watches_windows && i < now.count; i++) {
-        HWND window = now.items[i];
-        bool is_new = !window_list_has(&call->earlier_windows, window) && !dialogs_is_decoration(window);
-        if (is_new && (!opened || window_is_transient(opened)))
-            opened = window;
-    }
-    window_list_free(&now);
+    for (size_t i = 0; i < fresh.count; i++)
+        if (!window_is_decoration(fresh.items[i]) && (!opened || window_is_transient(opened)))
+            opened = fresh.items[i];
+    window_list_free(&fresh);
     return opened;
 }
 

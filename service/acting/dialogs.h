@@ -9,9 +9,6 @@ bool dialogs_check_clear(struct call *call, HWND window);
 /* Notes the target's windows, before a mutation. */
 void dialogs_watch(struct call *call);
 
-/* A tooltip, a shadow or the like, which nobody opened. */
-bool dialogs_is_decoration(HWND window);
-
 /* A window that has come since, or NULL. */
 HWND dialogs_opened(const struct call *call);
 

@@ -19,12 +19,7 @@ enum {
 
 static struct window_list popups_of(const struct menu *menu)
 {
-    struct window_list windows = windows_beside(NULL, menu->person->call->target.process.pid), popups = {0};
-    for (size_t i = 0; i < windows.count; i++)
-        if (window_is_transient(windows.items[i]) && !dialogs_is_decoration(windows.items[i]))
-            window_list_add(&popups, windows.items[i]);
-    window_list_free(&windows);
-    return popups;
+    return windows_popped_up(menu->person->call->target.process.pid);
 }
 
 /* The topmost popup that is not in `known`, or NULL. */

@@ -13,11 +13,18 @@ enum {
     LEVELS_UP_TO_ROW = 3
 };
 
+static void close_table(struct selecting *selecting, bool put_back)
+{
+    if (selecting->table.call)
+        table_close(&selecting->table, put_back);
+    selecting->table.call = NULL;
+}
+
 static bool open_table(struct selecting *selecting, struct element *container)
 {
     if (selecting->table.call && element_same(selecting->table.sheet.container, container))
         return true;
-    selecting_end(selecting, false);
+    close_table(selecting, false);
     return table_open(selecting->person->call, container, TABLE_WHOLE, &selecting->table);
 }
 
@@ -90,6 +97,8 @@ static bool expand(struct selecting *selecting, struct element *node)
     if (!action_check_usable(call, node) || !person_turn_to(selecting->person, node))
         return false;
     enum outcome outcome = action_perform(call, node, &(struct action_request){.action = ACTION_EXPAND}, WAY_PATTERN);
+    if (outcome != OUTCOME_REFUSED)
+        element_list_add(&selecting->expanded, node);
     return outcome == OUTCOME_VERIFIED || outcome == OUTCOME_DELIVERED;
 }
 
@@ -185,9 +194,15 @@ enum outcome selecting_apply(struct person *person, struct element *item, enum a
 
 void selecting_end(struct selecting *selecting, bool put_back)
 {
-    if (selecting->table.call)
-        table_close(&selecting->table, put_back);
-    selecting->table.call = NULL;
+    const struct call *call = selecting->person->call;
+    struct element_list *expanded = &selecting->expanded;
+    struct error stays_open;
+    close_table(selecting, put_back);
+    bool may_collapse = put_back && !call->retire && call->error.code != ERR_TARGET_NOT_RESPONDING &&
+                        call->error.code != ERR_USER_ACTIVE;
+    for (size_t i = expanded->count; may_collapse && i-- > 0;)
+        element_act(expanded->items[i], &(struct action_request){.action = ACTION_COLLAPSE}, &stays_open);
+    free((void *)expanded->items);
 }
 
 bool selecting_include_row_of(struct person *person, struct element *element, bool *has_selected)

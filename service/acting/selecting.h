@@ -17,6 +17,7 @@ struct selecting {
     struct person *person;
     struct element *container;
     struct table table;
+    struct element_list expanded; /* the nodes that it has opened, which the call frees */
 };
 
 /* Expands what lies on the way, and selects nothing. */
@@ -28,6 +29,7 @@ struct element *selecting_reach(struct selecting *selecting, struct choice *choi
 /* ACTION_SELECT, ACTION_ADD_TO_SELECTION or ACTION_REMOVE_FROM_SELECTION, on an element that is in view. */
 enum outcome selecting_apply(struct person *person, struct element *item, enum action action);
 
+/* `put_back` undoes its scrolling, and closes the nodes that it opened. */
 void selecting_end(struct selecting *selecting, bool put_back);
 
 /* Selects the row that is or holds the element, unless that is selected already or there is none. */

@@ -289,7 +289,8 @@ void dispatch_receive(struct broker *broker, struct pool_worker *worker, const s
     while (request && !(id && request->worker == worker && request->call_id == id))
         request = request->next;
     if (!request) {
-        worker->abandoned -= !method && worker->abandoned;
+        if (!method && worker->abandoned)
+            worker->abandoned--;
         return;
     }
 

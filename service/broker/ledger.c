@@ -180,11 +180,12 @@ bool ledger_record_dispatch(struct request *request, struct error *error)
 {
     struct ledger *ledger = &request->broker->ledger;
     int64_t mark = store_write_dispatch(&ledger->database, request->key);
+    /* Already, so that this same commit drops its ticket. */
     request->recorded = true;
-    if (!ledger_commit(request->broker, error))
-        return request->recorded = false;
-    ledger->mark = mark;
-    return true;
+    request->recorded = ledger_commit(request->broker, error);
+    if (request->recorded)
+        ledger->mark = mark;
+    return request->recorded;
 }
 
 bool ledger_record_held_input(struct broker *broker, const cJSON *held)

@@ -69,6 +69,15 @@ static bool join_leftover_name(struct listener *listener)
     return false;
 }
 
+static bool offer_first(struct listener *listener)
+{
+    if (offer(listener, FILE_FLAG_FIRST_PIPE_INSTANCE))
+        return true;
+    if (GetLastError() != ERROR_ACCESS_DENIED)
+        return false;
+    return join_leftover_name(listener);
+}
+
 bool listener_open(struct broker *broker, struct error *error)
 {
     const struct token_facts *self = token_own();
@@ -82,8 +91,8 @@ bool listener_open(struct broker *broker, struct error *error)
     wchar_t *wide_rules = wide_from_text(rules);
     bool opened = ConvertStringSecurityDescriptorToSecurityDescriptorW(wide_rules, SDDL_REVISION_1,
                                                                        &listener->security.lpSecurityDescriptor, NULL);
-    opened = opened && (offer(listener, FILE_FLAG_FIRST_PIPE_INSTANCE) ||
-                        (GetLastError() == ERROR_ACCESS_DENIED && join_leftover_name(listener)));
+    if (opened)
+        opened = offer_first(listener);
     if (!opened)
         wide_fail(error, ERR_COORDINATION_UNAVAILABLE, GetLastError(), "Cannot create the broker's pipe");
     free(wide_rules);

@@ -21,9 +21,10 @@ HANDLE loop_create(void)
 
 bool loop_attach(HANDLE loop, HANDLE file)
 {
+    if (!CreateIoCompletionPort(file, loop, 0, 0))
+        return false;
     /* A call that completes at once then queues nothing, which spares a trip through the port for each write. */
-    return CreateIoCompletionPort(file, loop, 0, 0) &&
-           SetFileCompletionNotificationModes(file,
+    return SetFileCompletionNotificationModes(file,
                                               FILE_SKIP_COMPLETION_PORT_ON_SUCCESS | FILE_SKIP_SET_EVENT_ON_HANDLE);
 }
 

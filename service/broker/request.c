@@ -61,6 +61,11 @@ struct request *request_internal(struct broker *broker, const struct verb *verb,
     return request;
 }
 
+int64_t request_owner_number(const struct request *request)
+{
+    return request->owner ? request->owner->stored.number : 0;
+}
+
 bool request_mutates(const struct request *request)
 {
     return request->verb->traits & VERB_MUTATES;
@@ -95,7 +100,8 @@ void request_set_deadline(struct request *request)
 void request_leave_worker(struct request *request)
 {
     if (request->worker) {
-        request->worker->mutations -= request->call_id && request_mutates(request);
+        if (request->call_id && request_mutates(request))
+            request->worker->mutations--;
         pool_release(request->worker, clock_now());
     }
     request->worker = NULL;

@@ -90,6 +90,9 @@ void request_keep_place(struct broker *broker, const struct stored_ticket *ticke
 /* The broker's own work, outside any turn. Takes `args`. */
 struct request *request_internal(struct broker *broker, const struct verb *verb, cJSON *args);
 
+/* 0 for the broker's own work and an operator's. */
+int64_t request_owner_number(const struct request *request);
+
 bool request_mutates(const struct request *request);
 
 /* Whether it may touch an application, so that the turn must not pass while it can still run. */

@@ -20,9 +20,7 @@ static bool seek_target(struct request *request, int64_t now)
     if (target_may_yet_come(request, error.code)) {
         if (target_seek_later(request, now))
             return false;
-        struct error cause = error;
-        error_set(&error, cause.code, "%s Waited %lld ms.", cause.message, (long long)(now - request->started));
-        error_hint(&error, "%s", cause.hint);
+        error_reword(&error, "%s Waited %lld ms.", error.message, (long long)(now - request->started));
     }
     finish_with_error(request, &error);
     return false;
@@ -34,7 +32,7 @@ void start_request(struct request *request, int64_t now)
     request->state = REQUEST_STARTED;
     request->started = now;
     request_count_person_time(request, now);
-    request_trace(request, "started for owner %lld", request->owner ? (long long)request->owner->stored.number : 0);
+    request_trace(request, "started for owner %lld", (long long)request_owner_number(request));
     request->interrupted = request->owner && turns_interrupted(&request->broker->turns, &request->owner->turn);
     if (request->command.state == TURN_RUNNING) {
         request->owner->last_pid = request->client_pid;

@@ -10,22 +10,17 @@ enum {
     EARLY_TIMEOUT_MS = 100 /* a provider's own timer may run out this much before ours */
 };
 
-static int64_t owner_number(const struct request *request)
-{
-    return request->owner ? request->owner->stored.number : 0;
-}
-
 bool stuck_calls_was_hung(const struct request *request)
 {
-    return stalling_windows_has_hung(&request->broker->stalling_windows, request->target.window, owner_number(request),
-                                     request->deadline - request->started);
+    return stalling_windows_has_hung(&request->broker->stalling_windows, request->target.window,
+                                     request_owner_number(request), request->deadline - request->started);
 }
 
 void stuck_calls_note_hung(struct request *request, int64_t now)
 {
     request->stuck = true;
     int64_t waited_until = min(now + EARLY_TIMEOUT_MS, request->deadline);
-    stalling_windows_add_hung(&request->broker->stalling_windows, &request->target, owner_number(request),
+    stalling_windows_add_hung(&request->broker->stalling_windows, &request->target, request_owner_number(request),
                               waited_until - request->started);
 }
 

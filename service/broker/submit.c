@@ -83,7 +83,10 @@ bool submit_request(struct connection *connection, const cJSON *id, cJSON *param
     bool may_take_foreground = mode == MODE_EXCLUSIVE || (verb->traits & VERB_TAKES_FOREGROUND);
     request->command.needs_foreground = may_take_foreground && !request->options->background;
     struct error refusal;
-    if (!check_fence(request, &refusal) || !connection_limits_admit(request, &refusal))
+    bool is_admitted = check_fence(request, &refusal);
+    if (is_admitted)
+        is_admitted = connection_limits_admit(request, &refusal);
+    if (!is_admitted)
         finish_with_error(request, &refusal);
     else if (mode == MODE_NONE)
         start_request(request, clock_now());

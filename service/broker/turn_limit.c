@@ -3,14 +3,6 @@
 #include "service/broker/ledger.h"
 #include "service/desktop/top_level.h"
 
-/* A tooltip is a popup too, but the mouse passes through it, or it has this class. */
-static bool is_menu(HWND window)
-{
-    bool is_tooltip =
-        (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TRANSPARENT) || window_has_class(window, L"tooltips_class32");
-    return window_is_transient(window) && !is_tooltip;
-}
-
 /* A menu closes when its application loses the foreground, so only that application can have one open. */
 static bool is_menu_open(void)
 {
@@ -20,11 +12,9 @@ static bool is_menu_open(void)
         return false;
     if (GetGUIThreadInfo(0, &input) && (input.flags & GUI_INMENUMODE))
         return true;
-    struct window_list windows = windows_beside(NULL, window_app_pid(front));
-    bool is_open = false;
-    for (size_t i = 0; i < windows.count; i++)
-        is_open |= is_menu(windows.items[i]);
-    window_list_free(&windows);
+    struct window_list popups = windows_popped_up(window_app_pid(front));
+    bool is_open = popups.count > 0;
+    window_list_free(&popups);
     return is_open;
 }
 

@@ -12,11 +12,8 @@ bool unelevate_needed(void)
 {
     TOKEN_ELEVATION_TYPE type = TokenElevationTypeDefault;
     DWORD size;
-    HANDLE token;
-    if (token_own()->elevated && OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)) {
-        GetTokenInformation(token, TokenElevationType, &type, sizeof type, &size);
-        CloseHandle(token);
-    }
+    if (token_own()->elevated)
+        GetTokenInformation(GetCurrentProcessToken(), TokenElevationType, &type, sizeof type, &size);
     return type == TokenElevationTypeFull;
 }
 

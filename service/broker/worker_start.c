@@ -46,7 +46,9 @@ static bool make_pipe(HANDLE loop, bool to_worker, HANDLE *ours, HANDLE *theirs)
         return false;
     SECURITY_ATTRIBUTES inherited = {sizeof inherited, NULL, TRUE};
     *theirs = CreateFileW(name, to_worker ? GENERIC_READ : GENERIC_WRITE, 0, &inherited, OPEN_EXISTING, 0, NULL);
-    return *theirs != INVALID_HANDLE_VALUE && loop_attach(loop, *ours);
+    if (*theirs == INVALID_HANDLE_VALUE)
+        return false;
+    return loop_attach(loop, *ours);
 }
 
 static HANDLE make_job(void)
@@ -74,20 +76,26 @@ static void start_process(struct started_worker *result, HANDLE ends[2])
     wchar_t command_line[] = L"winapp-broker helper --for-broker";
     PROCESS_INFORMATION process;
 
+    LPPROC_THREAD_ATTRIBUTE_LIST list = startup.lpAttributeList;
     result->job = make_job();
-    if (result->job && InitializeProcThreadAttributeList(startup.lpAttributeList, 2, 0, &size)) {
-        if (UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, ends,
-                                      2 * sizeof(HANDLE), NULL, NULL) &&
-            UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &result->job,
-                                      sizeof(HANDLE), NULL, NULL) &&
-            CreateProcessW(path, command_line, NULL, NULL, TRUE, EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS, NULL,
-                           NULL, &startup.StartupInfo, &process)) {
-            CloseHandle(process.hThread);
-            result->exit = process.hProcess;
-            result->process = (struct process_id){process.dwProcessId, process_start_time(process.hProcess)};
-        }
-        DeleteProcThreadAttributeList(startup.lpAttributeList);
+    bool has_list = InitializeProcThreadAttributeList(list, 2, 0, &size);
+    bool going = has_list && result->job;
+    if (going)
+        going =
+            UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, ends, 2 * sizeof(HANDLE), NULL, NULL);
+    if (going)
+        going = UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, &result->job, sizeof(HANDLE), NULL,
+                                          NULL);
+    if (going)
+        going = CreateProcessW(path, command_line, NULL, NULL, TRUE, EXTENDED_STARTUPINFO_PRESENT | DETACHED_PROCESS,
+                               NULL, NULL, &startup.StartupInfo, &process);
+    if (going) {
+        CloseHandle(process.hThread);
+        result->exit = process.hProcess;
+        result->process = (struct process_id){process.dwProcessId, process_start_time(process.hProcess)};
     }
+    if (has_list)
+        DeleteProcThreadAttributeList(list);
     free(startup.lpAttributeList);
     free(path);
 }
@@ -116,8 +124,10 @@ static void CALLBACK run_start(PTP_CALLBACK_INSTANCE instance, void *context)
     (void)instance;
     struct start *start = context;
     HANDLE ends[2] = {NULL, NULL};
-    if (make_pipe(start->loop, true, &start->result.to_worker, &ends[0]) &&
-        make_pipe(start->loop, false, &start->result.from_worker, &ends[1])) {
+    bool has_pipes = make_pipe(start->loop, true, &start->result.to_worker, &ends[0]);
+    if (has_pipes)
+        has_pipes = make_pipe(start->loop, false, &start->result.from_worker, &ends[1]);
+    if (has_pipes) {
         if (start->thread_main)
             start_thread(start, ends);
         else

@@ -34,13 +34,14 @@ bool fence_admits_window(const cJSON *fence, HWND window)
     return owner && fence_admits_process(fence, window_app_pid(owner));
 }
 
+static bool is_admitted(HWND window, const void *fence)
+{
+    return fence_admits_window(fence, window);
+}
+
 void fence_keep_admitted(const cJSON *fence, struct window_list *windows)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < windows->count; i++)
-        if (fence_admits_window(fence, windows->items[i]))
-            windows->items[kept++] = windows->items[i];
-    windows->count = kept;
+    window_list_keep(windows, is_admitted, fence);
 }
 
 bool fence_admits_clipboard(const cJSON *fence)

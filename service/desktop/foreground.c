@@ -195,7 +195,9 @@ static bool activate_attached(HWND root)
         return false;
     BOOL accepted = SetForegroundWindow(root);
     AttachThreadInput(GetCurrentThreadId(), thread, FALSE);
-    return accepted && wait_until(foreground_holds, root, ACTIVATION_MS);
+    if (!accepted)
+        return false;
+    return wait_until(foreground_holds, root, ACTIVATION_MS);
 }
 
 bool foreground_take(HWND window, const struct foreground_grant *grant, struct error *error)

@@ -58,7 +58,7 @@ static bool process_matches(const struct process_entry *process, const char *app
     return wide_text_contains(process->name, app) && !is_ours(process->name);
 }
 
-static bool title_contains(HWND window, const char *part)
+static bool title_contains(HWND window, const void *part)
 {
     char *title = window_title(window);
     bool found = *title && wide_text_contains(title, part);
@@ -130,23 +130,16 @@ struct window_list target_matching_windows(const struct common_args *args)
     return find_matches(args).windows;
 }
 
-static void keep_windows_of(struct window_list *windows, DWORD pid)
+static bool is_of_process(HWND window, const void *process)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < windows->count; i++)
-        if (window_app_pid(windows->items[i]) == pid)
-            windows->items[kept++] = windows->items[i];
-    windows->count = kept;
+    return window_app_pid(window) == ((const struct process_id *)process)->pid;
 }
 
 /* Explorer's largest window is the desktop, where a key meant for a folder would act on the user's files. */
-static void drop_shell_windows(struct window_list *windows)
+static bool is_no_shell_window(HWND window, const void *unused)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < windows->count; i++)
-        if (!window_is_shell(windows->items[i]))
-            windows->items[kept++] = windows->items[i];
-    windows->count = kept;
+    (void)unused;
+    return !window_is_shell(window);
 }
 
 void target_history_add(struct target_history *history, HWND window)
@@ -303,7 +296,7 @@ static bool resolve_app(const struct common_args *args, bool for_mutation, struc
     enum window_guess guess = found->how == MATCH_TITLE ? GUESS_ANYTHING : GUESS_WITHIN_PROCESS;
     *target = (struct target){.by_title = found->how == MATCH_TITLE};
     if (!target->by_title && found->windows.count) {
-        drop_shell_windows(&found->windows);
+        window_list_keep(&found->windows, is_no_shell_window, NULL);
         if (!found->windows.count)
             return fail_only_shell(app, error);
     }
@@ -364,19 +357,16 @@ bool target_renew(const struct common_args *args, bool for_mutation, struct targ
         return fail_gone(error);
 
     struct window_list windows = windows_shown();
-    keep_windows_of(&windows, target->process.pid);
-    if (!target->by_title)
-        drop_shell_windows(&windows);
-    size_t kept = 0;
-    for (size_t i = 0; i < windows.count; i++)
-        if (!target->by_title || title_contains(windows.items[i], args->app))
-            windows.items[kept++] = windows.items[i];
-    windows.count = kept;
+    window_list_keep(&windows, is_of_process, &target->process);
+    if (target->by_title)
+        window_list_keep(&windows, title_contains, args->app);
+    else
+        window_list_keep(&windows, is_no_shell_window, NULL);
     struct target_history history = {0};
     if (IsWindow(target->family))
         target_history_add(&history, target->family);
     bool chosen = true;
-    if (kept || !target->by_title)
+    if (windows.count || !target->by_title)
         chosen = choose_window(&windows, args, for_mutation ? GUESS_NOTHING : GUESS_ANYTHING, &history, target, error);
     window_list_free(&windows);
     if (!chosen)

@@ -29,6 +29,15 @@ bool window_list_has(const struct window_list *list, HWND window)
     return false;
 }
 
+void window_list_keep(struct window_list *list, bool (*is_kept)(HWND window, const void *context), const void *context)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (is_kept(list->items[i], context))
+            list->items[kept++] = list->items[i];
+    list->count = kept;
+}
+
 void window_list_free(struct window_list *list)
 {
     free(list->items);
@@ -75,28 +84,39 @@ struct window_list windows_shown(void)
 
 struct gathering {
     struct window_list list;
-    HWND main;
+    const struct window_list *known;
     DWORD pid;
 };
+
+static bool serves_the_system(HWND window)
+{
+    wchar_t name[CLASS_NAME_SIZE] = L"";
+    GetClassNameW(window, name, CLASS_NAME_SIZE);
+    return !_wcsicmp(name, L"PseudoConsoleWindow") || !_wcsicmp(name, L"IME") || !_wcsicmp(name, L"MSCTFIME UI");
+}
 
 static BOOL CALLBACK collect_related(HWND window, LPARAM context)
 {
     struct gathering *gathering = (struct gathering *)context;
-    if (window == gathering->main || !IsWindowVisible(window))
+    if (window_list_has(gathering->known, window) || !IsWindowVisible(window))
         return TRUE;
     HWND owner = GetWindow(window, GW_OWNER);
     bool related = window_app_pid(window) == gathering->pid || (owner && window_app_pid(owner) == gathering->pid);
-    if (related && window_shown(window) && !window_has_class(window, L"PseudoConsoleWindow") &&
-        !window_has_class(window, L"IME") && !window_has_class(window, L"MSCTFIME UI"))
+    if (related && window_shown(window) && !serves_the_system(window))
         window_list_add(&gathering->list, window);
     return TRUE;
 }
 
-struct window_list windows_beside(HWND main, DWORD pid)
+struct window_list windows_beyond(const struct window_list *known, DWORD pid)
 {
-    struct gathering gathering = {.main = main, .pid = pid};
+    struct gathering gathering = {.known = known, .pid = pid};
     EnumWindows(collect_related, (LPARAM)&gathering);
     return gathering.list;
+}
+
+struct window_list windows_beside(HWND main, DWORD pid)
+{
+    return windows_beyond(&(struct window_list){.items = &main, .count = 1}, pid);
 }
 
 bool window_is_transient(HWND window)
@@ -110,6 +130,25 @@ bool window_is_transient(HWND window)
     /* A Windows Forms drop-down is a topmost popup, which need not be a tool window (ToolStripDropDown.cs). */
     bool is_owned_topmost = (extended & WS_EX_TOPMOST) && GetWindow(window, GW_OWNER) && !(extended & WS_EX_APPWINDOW);
     return (style & WS_POPUP) && ((extended & WS_EX_TOOLWINDOW) || is_owned_topmost);
+}
+
+bool window_is_decoration(HWND window)
+{
+    return window_has_class(window, L"tooltips_class32") || window_has_class(window, L"SysShadow") ||
+           (GetWindowLongW(window, GWL_EXSTYLE) & WS_EX_TRANSPARENT) || window_area(window) == 0;
+}
+
+static bool is_open_popup(HWND window, const void *unused)
+{
+    (void)unused;
+    return window_is_transient(window) && !window_is_decoration(window);
+}
+
+struct window_list windows_popped_up(DWORD pid)
+{
+    struct window_list popups = windows_beside(NULL, pid);
+    window_list_keep(&popups, is_open_popup, NULL);
+    return popups;
 }
 
 HWND window_family(HWND window)

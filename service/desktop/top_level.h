@@ -12,6 +12,7 @@ struct window_list {
 
 void window_list_add(struct window_list *list, HWND window);
 bool window_list_has(const struct window_list *list, HWND window);
+void window_list_keep(struct window_list *list, bool (*is_kept)(HWND window, const void *context), const void *context);
 void window_list_free(struct window_list *list);
 
 /* Top-level windows that are shown, in Z order. */
@@ -19,6 +20,12 @@ struct window_list windows_shown(void);
 
 /* The windows of `pid` other than `main`, and foreign windows that one of its windows owns. */
 struct window_list windows_beside(HWND main, DWORD pid);
+
+/* The same, without any of those that are `known`. */
+struct window_list windows_beyond(const struct window_list *known, DWORD pid);
+
+/* Those of its windows that are open menus, drop-down lists or flyouts. */
+struct window_list windows_popped_up(DWORD pid);
 
 /* Visible, and not cloaked by its application. A window on another virtual desktop counts as shown. */
 bool window_shown(HWND window);
@@ -29,6 +36,9 @@ bool window_owned_by(HWND window, HWND owner);
 
 /* Menus, drop-down lists and flyouts take input without being active, and activating one dismisses it. */
 bool window_is_transient(HWND window);
+
+/* A tooltip, a shadow or the like, which nobody opened. */
+bool window_is_decoration(HWND window);
 
 /* The visible window at the top of its chain of owners, which may be itself. */
 HWND window_family(HWND window);

@@ -203,9 +203,8 @@ static enum outcome confirm_first(struct call *call, struct element *first, enum
 
 static void say_how_far(struct call *call, const struct texts *done, size_t count)
 {
-    struct error cause = call->error;
     call->failure.reached = done->items[done->count - 1];
-    error_set(&call->error, cause.code, "%s %zu of the %zu items had been done.", cause.message, done->count, count);
+    error_reword(&call->error, "%s %zu of the %zu items had been done.", call->error.message, done->count, count);
     error_hint(&call->error, "Look at what is selected before you try again.");
 }
 

@@ -187,7 +187,11 @@ static bool check_may_end(struct call *call)
 static bool end_process(struct call *call)
 {
     HANDLE process = process_open(call->target.process, PROCESS_TERMINATE);
-    bool ended = process && TerminateProcess(process, 1) && WaitForSingleObject(process, EXIT_MS) == WAIT_OBJECT_0;
+    bool ended = process != NULL;
+    if (ended)
+        ended = TerminateProcess(process, 1);
+    if (ended)
+        ended = WaitForSingleObject(process, EXIT_MS) == WAIT_OBJECT_0;
     if (!ended)
         wide_fail(&call->error, ERR_CLOSE_BLOCKED, GetLastError(), "Cannot end the process");
     if (process)
@@ -208,8 +212,21 @@ static void explain_still_open(struct call *call, HWND dialog)
                              "ends its process, and what is unsaved is lost.");
 }
 
-static bool fail_still_open(struct call *call, HWND dialog)
+static bool ask_to_close(struct call *call)
 {
+    if (PostMessageW(call->target.window, WM_CLOSE, 0, 0))
+        return true;
+    wide_fail(&call->error, ERR_ACTION_REFUSED, GetLastError(), "Cannot ask the window to close");
+    return is_gone(call);
+}
+
+/* The window has outlasted the request. */
+static bool force_or_fail(struct call *call, bool force, HWND dialog)
+{
+    if (!force)
+        explain_still_open(call, dialog);
+    else if (check_may_end(call))
+        return end_process(call);
     if (!dialog)
         return false;
     call->failure.blocked_by = dialogs_describe(call, dialog);
@@ -231,8 +248,8 @@ bool handle_close(struct call *call, const struct close_args *args, struct close
 
     /* A window that is disabled behind a dialog cannot be closed by a person either, and may crash if told to. */
     HWND dialog = window_blocking_dialog(window);
-    if (!dialog && !PostMessageW(window, WM_CLOSE, 0, 0) && !is_gone(call))
-        return wide_fail(&call->error, ERR_ACTION_REFUSED, GetLastError(), "Cannot ask the window to close");
+    if (!dialog && !ask_to_close(call))
+        return false;
     bool hopeless = args->force && (call->envelope.was_hung || IsHungAppWindow(window)) && !input_responds(window, 500);
     for (int64_t until = clock_now() + args->timeout; !dialog && !hopeless && !is_gone(call) && clock_now() < until;) {
         if (!call_sleep(call, POLL_MS))
@@ -240,13 +257,7 @@ bool handle_close(struct call *call, const struct close_args *args, struct close
         dialog = window_blocking_dialog(window);
     }
     bool forced = !is_gone(call);
-    if (forced && !args->force) {
-        explain_still_open(call, dialog);
-        return fail_still_open(call, dialog);
-    }
-    if (forced && !check_may_end(call))
-        return fail_still_open(call, dialog);
-    if (forced && !end_process(call))
+    if (forced && !force_or_fail(call, args->force, dialog))
         return false;
     *result = (struct close_result){window, call->target.process.pid, forced};
     return action_settle(call, OUTCOME_VERIFIED);

@@ -143,10 +143,8 @@ static const char *caption_of(struct call *call, const struct shot *shot)
     struct buffer caption = {0};
     char *whole = text_format("HWND %lu (%s)  %s", HandleToULong(shot->window), window_label(shot->window),
                               *shot->title ? call_one_line(call, shot->title) : "(no title)");
-    const char *end = whole;
     bool too_long = text_utf16_length(whole) > CAPTION_LENGTH;
-    for (int kept = 0; *end && (!too_long || kept < CAPTION_LENGTH - 3); kept++)
-        text_next(&end);
+    const char *end = text_skip(whole, too_long ? CAPTION_LENGTH - 3 : SIZE_MAX);
     buffer_printf(&caption, "%.*s%s", (int)(end - whole), whole, too_long ? "..." : "");
     free(whole);
     return call_own(call, buffer_take(&caption));

@@ -16,9 +16,7 @@ enum {
 
 const char *brief_line_text(struct arena *arena, struct brief_line *line, const char *text, size_t most)
 {
-    const char *end = text;
-    for (size_t count = 0; *end && count < most; count++)
-        text_next(&end);
+    const char *end = text_skip(text, most);
     line->text_truncated |= *end != '\0';
     return arena_format(arena, "%.*s%s", (int)(end - text), text, *end ? "…" : "");
 }

@@ -122,9 +122,7 @@ const struct snapshot_target *snapshot_describe_target(struct arena *arena, cons
 
 static const char *bounded_text(struct arena *arena, const char *text, size_t limit, bool *cut)
 {
-    const char *end = text;
-    for (size_t kept = 0; *end && kept < limit; kept++)
-        text_next(&end);
+    const char *end = text_skip(text, limit);
     *cut |= *end != '\0';
     return arena_format(arena, "%.*s", (int)(end - text), text);
 }

@@ -126,7 +126,9 @@ bool call_rest(struct call *call, unsigned long ms)
 {
     int64_t until = clock_now() + ms;
     do {
-        if (!call_sleep(call, min(clock_until(until), PRESENCE_POLL_MS)) || !presence_check(&call->error))
+        if (!call_sleep(call, min(clock_until(until), PRESENCE_POLL_MS)))
+            return false;
+        if (!presence_check(&call->error))
             return false;
     } while (clock_until(until));
     return true;
@@ -134,10 +136,8 @@ bool call_rest(struct call *call, unsigned long ms)
 
 bool call_fail_midway(struct call *call, size_t sent, size_t total, const char *parts)
 {
-    struct error cause = call->error;
-    error_set(&call->error, cause.code, "%s Stopped after %zu of %zu %s.", cause.message, sent, total, parts);
     call->failure.actions_sent = some((long long)sent);
-    return error_hint(&call->error, "%s", cause.hint);
+    return error_reword(&call->error, "%s Stopped after %zu of %zu %s.", call->error.message, sent, total, parts);
 }
 
 bool call_cancelled(struct call *call)

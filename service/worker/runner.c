@@ -115,12 +115,9 @@ static void mention_opened_window(struct call *call)
         return;
     call->failure.opened_window = dialogs_await_opened(call);
     call->error = cause;
-    if (!call->failure.opened_window)
-        return;
-    error_set(&call->error, cause.code, "%s It opened %s", cause.message,
-              dialogs_spell(&call->arena, call->failure.opened_window));
-    error_hint(&call->error, "%s", cause.hint);
-    error_selector(&call->error, cause.selector);
+    if (call->failure.opened_window)
+        error_reword(&call->error, "%s It opened %s", cause.message,
+                     dialogs_spell(&call->arena, call->failure.opened_window));
 }
 
 /* These two errors name the window that is in the way, whoever's it is. */
