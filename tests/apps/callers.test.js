@@ -88,3 +88,12 @@ for (const shim of ['winapp-ui.ps1', 'winapp-ui.cmd']) {
     assert.deepEqual(said, ['Zoë 日本', 'True', '1']);
   });
 }
+
+test('a Linux caller that captures Node for Windows does not wait for the broker', { skip: process.platform === 'win32' }, () => {
+  cli('broker', 'stop');
+  writeFileSync(join(scratch, 'starts.cjs'), `process.exit(require('child_process').spawnSync(process.argv[2], ['broker', 'start']).status)`);
+  const { status, error } = spawnSync(...windows(path('build/tests/hidden-console.exe'), node, 'starts.cjs', windowsPath(path('build/winapp-ui.exe'))),
+    { cwd: scratch, stdio: ['ignore', 'ignore', 'pipe'], timeout: 60000 });
+  assert.deepEqual([status, error], [0, undefined]);
+  succeeded(run('broker', 'status'), 'broker status');
+});

@@ -90,9 +90,10 @@ for (const toolkit of ['wpf', 'forms']) {
       await app.holds('$parts.Select("Units = 4713").Part', 'part-3');
     });
 
-    test('a path in a tree is expanded on the way, and a miss lists what is there', async () => {
+    test('a path in a tree is expanded on the way, and a miss lists what is there and closes what it opened', async () => {
       app.do('select', 'Sites', 'South > Naples');
       assert.match(app.refuses('element_not_found', 'select', 'Sites', 'North > Lund').message, /"Oslo" "Bergen"/);
+      await app.holds(toolkit === 'wpf' ? '$Sites.Items.IsExpanded' : '$Sites.Nodes.IsExpanded', 'False True');
       app.refuses('action_refused', 'select', 'Sites', 'North', 'South');
       await app.holds('Get-Site', 'Naples');
     });

@@ -121,7 +121,7 @@ TEST(a_tree_costs_a_few_round_trips_for_each_container)
 {
     enum {
         CONTAINERS = 1 + 2 + 25, /* the window, its sections and their groups */
-        FRAME = 6,
+        FRAME = 6,               /* the title bar and its parts, which are one read */
         TRIPS_EACH = 4 /* two see that the children end, one reads them and one reads their insides */
     };
     struct fixture *app = scene("many", "--count", "500");
@@ -130,7 +130,7 @@ TEST(a_tree_costs_a_few_round_trips_for_each_container)
     LONG before = counters ? counters->round_trips : 0;
     assert_int_equal(element_count(ok(app, "inspect", "-d", "4")), 503 + CONTAINERS + FRAME);
     if (counters)
-        assert_in_range(counters->round_trips - before, 1, (CONTAINERS + FRAME) * TRIPS_EACH);
+        assert_in_range(counters->round_trips - before, 1, CONTAINERS * TRIPS_EACH + 2);
     assert_nothing_leaked(app);
 }
 

@@ -73,10 +73,11 @@ build/service_delay_loaded/%.a: build/service_delay_loaded/%.def
 	$(delay_load)
 
 # Those of the DLL's functions that the service calls. The file keeps its date for as long as they are the same.
-build/service_delay_loaded/%.def: build/service_delay_loaded/called.txt
+build/service_delay_loaded/%.def: build/service_delay_loaded/%.latest ;
+build/service_delay_loaded/%.latest: build/service_delay_loaded/called.txt
 	@{ printf 'LIBRARY %s.dll\nEXPORTS\n' $* && $(TARGET)-nm --defined-only $$($(CC) -print-file-name=lib$*.a) | \
-		sed -n 's/.* I __imp_//p' | sort -u | grep -Fxf $<; } >$@.new
-	@cmp -s $@.new $@ || cp $@.new $@
+		sed -n 's/.* I __imp_//p' | sort -u | grep -Fxf $<; } >$@
+	@cmp -s $@ $(@:.latest=.def) || cp $@ $(@:.latest=.def)
 
 build/service_delay_loaded/called.txt: build/obj/service/main.o build/lib/service.a build/lib/common.a
 	@mkdir -p $(@D) && $(TARGET)-nm --undefined-only $^ | sed -n 's/.* U \(__imp_\)\?//p' | sort -u >$@

@@ -61,7 +61,7 @@ run_each = for program; do $(1) $$program || status=1; done; exit $${status:-0}
 .PHONY: test test-programs test-unit test-e2e test-in-process test-tally fixtures platform
 test-programs: all fixtures platform $(UNIT_NATIVE_PROGRAMS) $(UNIT_PROGRAMS) $(E2E_PROGRAMS)
 
-# Suites run one after another, so that none competes with a build or with another for the processor.
+# Everything is built first, since suites run side by side and none may rebuild what another uses.
 TEST_SUITES += test-tally test-unit $(E2E:%=e2e-%) test-in-process
 test: test-programs
 	@MAKE='$(MAKE)' tools/tally $(TEST_SUITES)
