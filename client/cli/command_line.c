@@ -123,8 +123,10 @@ static bool take_verb(struct parser *parser)
         command->purpose = purpose_of(*parser->words);
         return true;
     }
-    if (group && command->purpose != PURPOSE_HELP && (parser->words == parser->end || is_option(*parser->words)))
-        return suggestions_fail_unknown_verb(group, parser->error);
+    if (group && command->purpose != PURPOSE_HELP && (parser->words == parser->end || is_option(*parser->words))) {
+        suggestions_fail_unknown_verb(group, parser->error);
+        return error_reword(parser->error, "'%s' is only the first word of a command.", group);
+    }
     if (parser->words == parser->end) {
         if (command->purpose == PURPOSE_HELP)
             return true;

@@ -19,7 +19,7 @@ static void print_overview(void)
         SAY("  %-17s %s", all_verbs[i]->name, all_verbs[i]->help);
     HEAD("Examples:");
     SAY("  winapp-ui launch --owner agent-1 -- notepad\n"
-        "  winapp-ui inspect -a notepad --interactive --owner agent-1\n"
+        "  winapp-ui inspect -a notepad --brief --owner agent-1\n"
         "  winapp-ui send-keys \"Hello\" -a notepad --owner agent-1\n"
         "  winapp-ui yield --owner agent-1\n\n"
         "Commands with the same --owner (or WINAPP_UI_OWNER_ID) keep the desktop while they are under 4 s apart.\n"

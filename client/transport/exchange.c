@@ -283,6 +283,24 @@ static bool converse(struct exchange *exchange, struct error *error)
     return error_hint(error, "See 'winapp-ui broker log'.");
 }
 
+/* The client has checked the request, so a broker that finds fault with it has other verbs or options than ours. */
+static void blame_other_version(cJSON *failure, const cJSON *hello)
+{
+    struct error error;
+    const char *version = json_text_or(hello, "version", WINAPP_UI_VERSION);
+    if (!failure || text_equal(version, WINAPP_UI_VERSION))
+        return;
+    error_from_json(&error, failure);
+    if (error.code != ERR_INVALID_REQUEST && error.code != ERR_INVALID_ARGUMENTS && error.code != ERR_MISSING_APP &&
+        error.code != ERR_MISSING_SELECTOR)
+        return;
+    error_hint(&error,
+               "The running broker is version %s, and this client " WINAPP_UI_VERSION
+               ". Run 'winapp-ui broker stop' and try again.",
+               version);
+    json_set_text(failure, "recoveryHint", error.hint);
+}
+
 cJSON *exchange_run(struct step *step, struct link *link)
 {
     struct exchange exchange = {.step = step, .link = link, .began = clock_now(), .lists = cJSON_CreateObject()};
@@ -299,6 +317,7 @@ cJSON *exchange_run(struct step *step, struct link *link)
         if (mutates)
             json_set_text(step->error, "outcome", exchange.resend ? "unknown" : "refused");
     }
+    blame_other_version(step->error, link->hello);
     if (exchange.output_error.code)
         step_fail(step, &exchange.output_error);
     cJSON_Delete(exchange.resend);

@@ -16,7 +16,7 @@ VERB_TYPES(set_value, SET_VALUE_OPTIONS, SET_VALUE_RESULT);
 VERB(set_value, .name = "set-value", .mode = MODE_SHARED,
      .traits = VERB_TAKES_FOREGROUND | ON_ELEMENT | MUTATION | VERB_LISTS_CELLS | VERB_LISTS_DIFF, .target = TARGET_FILLABLE,
      .help = "Set a field's text, number, date or choice",
-     .example = "set-value \"\" \"Hello\" --type Edit -a notepad --owner agent-1");
+     .example = "set-value --type Edit \"Hello\" -a notepad --owner agent-1");
 
 #define INVOKE_OPTIONS(OPTION, SHARED) SHARED(selector) SHARED(action) SHARED(background)
 #define INVOKE_RESULT(FIELD) \

@@ -57,8 +57,7 @@ VERB(snapshot, .name = "snapshot", .mode = MODE_OBSERVE, .traits = VERB_APP | VE
     FIELD(TEXT, element_id, ALWAYS) \
     FIELD(HANDLE, hwnd, ALWAYS) \
     FIELD(TEXT, verification, ALWAYS) \
-    FIELD(FLAG, snapshot_spent, ALWAYS) \
-    FIELD(TEXT, how_it_went, UNSENT)
+    FIELD(FLAG, snapshot_spent, ALWAYS)
 VERB_TYPES(act, ACT_OPTIONS, ACT_RESULT);
 /* clang-format on */
 

@@ -69,10 +69,11 @@ static enum outcome judge(const struct element *before, const struct element *no
         break;
     case ACTION_SCROLL_TO:
         /* Most controls scroll by whole lines, so they may stop short of the percentage. */
-        return near_percent(now->horizontal_percent, request->horizontal) &&
-                       near_percent(now->vertical_percent, request->vertical)
-                   ? OUTCOME_VERIFIED
-                   : OUTCOME_DELIVERED;
+        reached = near_percent(now->horizontal_percent, request->horizontal) &&
+                  near_percent(now->vertical_percent, request->vertical);
+        changed =
+            now->horizontal_percent != before->horizontal_percent || now->vertical_percent != before->vertical_percent;
+        break;
     case ACTION_SCROLL_INTO_VIEW:
         reached = !now->offscreen;
         break;
@@ -115,7 +116,10 @@ static enum outcome read_back(struct call *call, struct element *element, const 
         } else {
             outcome = call->error.code == ERR_STALE_ELEMENT ? OUTCOME_DELIVERED : OUTCOME_UNKNOWN;
         }
-        if (!outcome && clock_now() >= until) {
+        bool is_late = !outcome && clock_now() >= until;
+        if (is_late && request->action == ACTION_SCROLL_TO) {
+            outcome = OUTCOME_DELIVERED; /* A step of less than a line moves nothing. */
+        } else if (is_late) {
             error_set(&call->error, ERR_OUTCOME_UNKNOWN,
                       "The application took the call, but %s reads as it did before.", element_mention(element));
             error_hint(&call->error, "It may have rejected the change, or may still make it. Read the element again.");

@@ -1,6 +1,8 @@
 /* The boxes are those of ISO/IEC 14496-12, and avcC is from 14496-15. */
 #include "service/capture/mp4.h"
 
+#include "service/capture/big_endian.h"
+
 #include <string.h>
 
 enum {
@@ -27,18 +29,6 @@ enum {
     LANGUAGE_UNDETERMINED = 0x55c4,
     COLOUR_BT709 = 1
 };
-
-static void set_number(char *at, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        at[i] = (char)(uint8_t)(value >> 8 * (size - 1 - i));
-}
-
-static void put(struct buffer *out, uint64_t value, size_t size)
-{
-    set_number(buffer_reserve(out, size), value, size);
-    buffer_commit(out, size);
-}
 
 static void put_zeros(struct buffer *out, size_t count)
 {

@@ -2,6 +2,7 @@
 #include "service/capture/png.h"
 
 #include "common/base/memory.h"
+#include "service/capture/big_endian.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -15,21 +16,9 @@ enum {
     FILTER_NONE = 0
 };
 
-static void set_number(char *at, uint32_t value)
-{
-    for (int i = 0; i < 4; i++)
-        at[i] = (char)(uint8_t)(value >> (24 - 8 * i));
-}
-
-static void put_number(struct buffer *out, uint32_t value)
-{
-    set_number(buffer_reserve(out, 4), value);
-    buffer_commit(out, 4);
-}
-
 static size_t begin_chunk(struct buffer *out, const char *type)
 {
-    put_number(out, 0);
+    put(out, 0, 4);
     buffer_add(out, type);
     return out->size - CHUNK_HEAD_SIZE;
 }
@@ -37,8 +26,8 @@ static size_t begin_chunk(struct buffer *out, const char *type)
 /* The length leaves out the chunk's type, and the checksum takes it in. */
 static void end_chunk(struct buffer *out, size_t start)
 {
-    set_number(out->data + start, (uint32_t)(out->size - start - CHUNK_HEAD_SIZE));
-    put_number(out, libdeflate_crc32(0, out->data + start + 4, out->size - start - 4));
+    set_number(out->data + start, out->size - start - CHUNK_HEAD_SIZE, 4);
+    put(out, libdeflate_crc32(0, out->data + start + 4, out->size - start - 4), 4);
 }
 
 static uint8_t *make_rows(const struct image *image, size_t pixel_size, size_t *size)
@@ -77,8 +66,8 @@ void png_encode(const struct image *image, bool with_alpha, struct buffer *out)
     const uint8_t layout[] = {8, with_alpha ? COLOUR_RGBA : COLOUR_RGB, 0, 0, 0};
     buffer_add(out, "\x89PNG\r\n\x1a\n");
     size_t chunk = begin_chunk(out, "IHDR");
-    put_number(out, (uint32_t)image->width);
-    put_number(out, (uint32_t)image->height);
+    put(out, (uint32_t)image->width, 4);
+    put(out, (uint32_t)image->height, 4);
     buffer_append(out, layout, sizeof layout);
     end_chunk(out, chunk);
 

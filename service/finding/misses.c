@@ -2,6 +2,7 @@
 
 #include "common/base/text.h"
 #include "service/elements/describe.h"
+#include "service/elements/select/labels.h"
 #include "service/finding/reader.h"
 
 enum {
@@ -59,6 +60,14 @@ static const char *advice_on(struct call *call, enum walk_cut cut)
                         toolkit_is_windowless(toolkit) ? toolkit_name(toolkit) : "a part of it", way_out);
 }
 
+static const char *whole_name(const struct element *element)
+{
+    if (*element->name)
+        return element->name;
+    const struct element *label = label_of(element);
+    return label ? label->name : element->automation_id;
+}
+
 void miss_incomplete(struct call *call, const struct search *search, struct element *partial)
 {
     const char *query = miss_spell_query(&search->selection.query);
@@ -73,12 +82,12 @@ void miss_incomplete(struct call *call, const struct search *search, struct elem
     } else {
         error_set(&call->error, ERR_SEARCH_INCOMPLETE,
                   "No element found matching '%s' whole, but a list or a grid has rows that are out of view.", query);
-        error_hint(&call->error,
-                   "Name the grid or the list, with --row COLUMN=VALUE. 'table' and 'select' reach every row too.");
+        error_hint(&call->error, "Give a control's whole name, as inspect shows it. To reach a row, name its grid or "
+                                 "list with --row COLUMN=VALUE, or use 'table' or 'select'.");
     }
     if (partial)
         error_reword(&call->error, "%s It is part of %s: if you mean that, use %s.", call->error.message,
-                     arena_quoted(&call->arena, partial->name), element_slug(partial));
+                     arena_quoted(&call->arena, whole_name(partial)), element_slug(partial));
 }
 
 void miss_absent(struct call *call, const struct search *search)

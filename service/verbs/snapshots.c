@@ -41,7 +41,7 @@ bool handle_act(struct call *call, const struct act_args *args, struct act_resul
     dialogs_watch(call);
     const char *id = arena_text(&call->arena, element_slug(element));
     if (action_settle(call, snapshot_act(call, element, args->value, &detail))) {
-        *result = (struct act_result){id, call->target.window, detail, true, outcome_name(call->outcome)};
+        *result = (struct act_result){id, call->target.window, detail, true};
         return true;
     }
     call->failure.element_id = id;
@@ -53,5 +53,5 @@ bool handle_act(struct call *call, const struct act_args *args, struct act_resul
 
 void show_act(const struct act_args *args, const struct act_result *result, struct lines *out)
 {
-    lines_note(out, "%s %s (%s)", args->value ? "Set value on" : "Clicked", result->element_id, result->how_it_went);
+    lines_note(out, "%s %s", args->value ? "Set" : "Clicked", result->element_id);
 }

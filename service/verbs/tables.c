@@ -225,8 +225,9 @@ static void report_what_is_missing(struct reading *reading)
     struct call *call = reading->table->call;
     struct table_result *result = reading->result;
     int next = reading->args->offset + result->rows_given;
-    const char *of_all =
-        result->row_count.present ? arena_format(&call->arena, " of %lld", result->row_count.value) : "";
+    const char *of_all = reading->args->where ? " that match" : "";
+    if (result->row_count.present && !reading->args->where)
+        of_all = arena_format(&call->arena, " of %lld", result->row_count.value);
     if (reading->table->cut)
         result->truncated = miss_report_cut(call, reading->table->cut);
     else if (result->has_more)

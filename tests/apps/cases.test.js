@@ -92,6 +92,13 @@ describe('a virtualized WPF grid', () => {
     for (const selector of ['r1c1', slug]) assert.equal(app.try('wait-for', selector, '--gone', '-t', 200).exit, 1);
   });
 
+  test('a scroll is read back once it has happened', async () => {
+    app.do('scroll', 'Grid', '--to', 'top');
+    for (const direction of ['down', 'down', 'up', 'down', 'up', 'up'])
+      assert.equal(app.do('scroll', 'Grid', '--direction', direction).outcome, 'verified');
+    assert.equal(await app.ask('$grid.Template.FindName("DG_ScrollViewer", $grid).VerticalOffset'), '0');
+  });
+
   test('ten notches of the wheel go ten times as far as one', async () => {
     const topRow = async (notches) => {
       app.do('scroll', 'Grid', '--to', 'top');

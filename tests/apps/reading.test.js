@@ -30,6 +30,17 @@ for (const [toolkit, manyRows] of [['wpf', 100000], ['forms', 10000]]) {
       assert.equal(many.do('search', 'part-17').truncated.reason, 'virtualized');
     });
 
+    test('a miss names the control that was probably meant, and leads to inspect', () => {
+      const { message, recoveryHint } = many.refuses('search_incomplete', 'set-value', 'Custom', 'x');
+      assert.match(message, /It is part of "Customer:?"/);
+      assert.match(recoveryHint, /inspect/);
+    });
+
+    test('part of a label never gives the label for its field', () => {
+      const { exit, text: value } = many.try('get-value', 'Custom');
+      assert.ok(exit === 1 || value === many.do('get-value', 'Customer').text, value);
+    });
+
     test('the rows in view are found wherever the grid is scrolled', () => {
       many.do('select', 'Stock', '--row', 500);
       assert.ok(many.do('search', 'part-500').matchCount > 0);

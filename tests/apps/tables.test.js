@@ -43,8 +43,9 @@ for (const toolkit of ['wpf', 'forms']) {
     });
 
     test('are filtered, and printed as TSV with nothing else on stdout', () => {
-      const { stdout } = cli('table', '-w', String(app.window), '--where', 'bin=BIN 3', '--columns', 'Part,1', '--offset', '1', '--max', '2');
+      const { stdout, stderr } = cli('table', '-w', String(app.window), '--where', 'bin=BIN 3', '--columns', 'Part,1', '--offset', '1', '--max', '2');
       assert.equal(stdout.replaceAll('\r', ''), 'Part\tId\npart-10\t10\npart-17\t17\n');
+      assert.match(stderr, /These are 2 rows that match\./);
       assert.match(app.refuses('element_not_found', 'table', '--columns', 'Price').message, /"Id" "Part" "Units" "Bin"/);
     });
 

@@ -82,6 +82,37 @@ TEST(a_client_of_another_protocol_can_only_stop_the_broker)
     CloseHandle(pipe);
 }
 
+static void overwrite_all(char *bytes, size_t size, const char *text, const char *replacement)
+{
+    size_t length = strlen(text);
+    for (size_t at = 0; at + length <= size; at++)
+        if (memcmp(bytes + at, text, length) == 0)
+            memcpy(bytes + at, replacement, length);
+}
+
+TEST(a_broker_of_another_version_is_blamed_for_a_verb_that_it_lacks)
+{
+    size_t size;
+    char *program = (char *)harness_read_file(harness_program("winapp-broker.exe"), &size);
+    overwrite_all(program, size, WINAPP_UI_VERSION, "0.0.1");
+    overwrite_all(program, size, "select-text", "select-none");
+    const char *path = harness_path("winapp-broker.exe");
+    FILE *copy = _wfopen(harness_keep(wide_from_text(path)), L"wb");
+    assert_int_equal(fwrite(program, 1, size, copy), size);
+    fclose(copy);
+    struct child *broker = child_start(path, ARGS("run"), NULL);
+    WAIT_UNTIL(broker_status());
+
+    struct child *refused = assert_error(ui("select-text", "a", "b", "-a", "nobody", "--json"), "invalid_request");
+    assert_string_equal(json_text(refused->error, "recoveryHint"),
+                        "The running broker is version 0.0.1, and this client " WINAPP_UI_VERSION
+                        ". Run 'winapp-ui broker stop' and try again.");
+    struct child *absent = assert_error(ui("inspect", "-a", "nobody", "--json"), "app_not_found");
+    assert_null(strstr(absent->err, "version"));
+    assert_success(ui("broker", "stop"));
+    assert_success(broker);
+}
+
 TEST(connection_257_is_refused_but_silent_ones_make_way)
 {
     HANDLE pipes[256];
@@ -181,6 +212,7 @@ int main(void)
         E2E_TEST(help_version_and_schema_need_no_broker),
         E2E_TEST(garbage_and_oversized_requests_are_refused_and_the_connection_goes_on),
         E2E_TEST(a_client_of_another_protocol_can_only_stop_the_broker),
+        E2E_TEST(a_broker_of_another_version_is_blamed_for_a_verb_that_it_lacks),
         E2E_TEST(connection_257_is_refused_but_silent_ones_make_way),
         E2E_TEST(a_client_that_never_reads_is_cut_off),
         E2E_TEST(the_pipe_admits_only_its_user_and_administrators),

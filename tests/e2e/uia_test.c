@@ -122,7 +122,7 @@ TEST(a_tree_costs_a_few_round_trips_for_each_container)
     enum {
         CONTAINERS = 1 + 2 + 25, /* the window, its sections and their groups */
         FRAME = 6,               /* the title bar and its parts, which are one read */
-        TRIPS_EACH = 4 /* two see that the children end, one reads them and one reads their insides */
+        TRIPS_EACH = 4           /* two see that the children end, one reads them and one reads their insides */
     };
     struct fixture *app = scene("many", "--count", "500");
     ok(app, "get-value", "100");

@@ -75,6 +75,14 @@ char *label_plain(const struct element *element)
     return text_copy(plain);
 }
 
+bool label_has_a_value(const struct element *label)
+{
+    char *plain = label_plain(label);
+    bool has_one = strpbrk(plain, ":0123456789") != NULL;
+    free(plain);
+    return has_one;
+}
+
 uint64_t label_key(const char *text)
 {
     char plain[LONGEST_LABEL];

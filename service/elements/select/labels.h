@@ -15,6 +15,9 @@ uint64_t label_key(const char *text);
 /* The field among its siblings that this element labels, or NULL. */
 struct element *label_field(const struct element *label);
 
+/* Whether it says something of its own, as "Total: 5" and "3 left" do. */
+bool label_has_a_value(const struct element *label);
+
 /* The reverse of label_field(). */
 struct element *label_of(const struct element *field);
 

@@ -175,6 +175,17 @@ static int spelled_the_same(const struct field_of_hits *field, const struct elem
     return field->query->text && wide_texts_match(element->name, field->query->text);
 }
 
+/* Part of "Customer name" may mean that label or its field, and the one's text must not pass for the other's. */
+static void add_field_in_doubt(const struct query *query, struct element_list *hits)
+{
+    const struct element *label = hits->items[0];
+    if (query->purpose != PURPOSE_READ || !query->text || rank_by_text(query, label) != RANK_PART)
+        return;
+    struct element *field = label_has_a_value(label) ? NULL : label_field(label);
+    if (field && !element_holds_rows(field) && passes_filters(query, field))
+        element_list_add(hits, field);
+}
+
 void select_narrow(const struct query *query, struct element_list *hits)
 {
     static preference *const preferences[] = {not_a_caption_or_label, on_show,       takes_the_verb,
@@ -198,4 +209,6 @@ void select_narrow(const struct query *query, struct element_list *hits)
         hits->count = kept;
         element_set_free(&field.members);
     }
+    if (hits->count == 1)
+        add_field_in_doubt(query, hits);
 }
