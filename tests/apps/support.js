@@ -1,9 +1,11 @@
 // Starts a test application, drives it, and reads what it did to its own data.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
+import { stripVTControlCharacters } from 'node:util';
 import { cli, path, scratch, until, windows } from '../node/support.js';
 
 const powershell = process.env.WINAPP_TEST_POWERSHELL ?? 'pwsh';
@@ -27,15 +29,21 @@ export const succeeded = (result, what) => (assert.equal(result.exit, 0, `${what
 export const flatten = (tree) => [...(tree.windows ?? []), ...(tree.elements ?? []), ...(tree.children ?? [])]
   .flatMap((inner) => [...(inner.type ? [inner] : []), ...flatten(inner)]);
 
+/** The records of a file that another process adds to, as far as they are whole. */
+const recordsOf = (file, end) => (existsSync(file) ? readFileSync(file, 'utf8').split(end).slice(0, -1) : []);
+
 export class App {
+  #name;
   #child;
   #stem;
   #seen = 0;
+  #asked = 0;
 
   /** Starts tests/apps/scripts/NAME.ps1, and waits for its `ready` line. */
   async start(name, ...args) {
     const folder = mkdtempSync(join(scratch, 'app-'));
     const command = scriptCommand(name, ...args);
+    this.#name = name;
     this.folder = folder;
     this.#stem = join(folder, name);
     // .NET reports a crash to the event log, which Wine prints.
@@ -43,30 +51,48 @@ export class App {
     const errors = openSync(`${this.#stem}.err`, 'w');
     this.#child = spawn(...windows(path('build/tests/hidden-console.exe'), ...command), { cwd: folder, env, stdio: ['ignore', 'ignore', errors] });
     closeSync(errors);
-    await until(() => this.#lines().some((line) => /^(ready|failed) /.test(line)) || this.#child.exitCode !== null);
-    const ready = this.#lines().find((line) => line.startsWith('ready '));
-    assert.ok(ready, `${name} did not start: ${this.#lines()}`);
-    [, this.pid, this.window] = ready.split(' ').map(Number);
+    const readyAt = () => this.#lines().findIndex((line) => line.startsWith('ready '));
+    await this.#until('start', () => readyAt() >= 0);
+    [, this.pid, this.window] = this.#lines()[readyAt()].split(' ').map(Number);
     this.#seen = this.#lines().length;
     return this;
   }
 
   #lines() {
-    return existsSync(`${this.#stem}.log`) ? readFileSync(`${this.#stem}.log`, 'utf8').split('\n').slice(0, -1) : [];
+    return recordsOf(`${this.#stem}.log`, '\n');
+  }
+
+  /** Its exit code or signal, or null while it runs. */
+  get #ending() {
+    return this.#child.exitCode ?? this.#child.signalCode;
+  }
+
+  #complaints() {
+    return stripVTControlCharacters(readFileSync(`${this.#stem}.err`, 'utf8'));
+  }
+
+  #account() {
+    const state = this.#ending === null ? 'is running' : `ended with ${this.#ending}`;
+    return `${this.#name} ${state}.\nThe end of its log: ${JSON.stringify(this.#lines().slice(-10))}\nIts stderr: ${this.#complaints()}`;
+  }
+
+  /** Fails as soon as the application has ended without having done `what`. */
+  async #until(what, condition) {
+    await until(() => this.#ending !== null || condition()).catch((cause) => {
+      throw new Error(`It did not ${what} in time. ${this.#account()}`, { cause });
+    });
+    if (!condition()) assert.fail(`It did not ${what}. ${this.#account()}`);
   }
 
   /** Has the application evaluate a PowerShell expression, once it has worked through its input. */
   async ask(expression) {
-    // Not sooner: Wine fails a rename whose new name goes at once, and that ends the application (server/fd.c).
-    rmSync(`${this.#stem}.answer`, { force: true });
+    const number = this.#asked++;
+    const answer = () => recordsOf(`${this.#stem}.answers`, '\0')[number];
     writeFileSync(`${this.#stem}.question`, expression);
     renameSync(`${this.#stem}.question`, `${this.#stem}.ask`);
-    const ending = () => this.#child.exitCode ?? this.#child.signalCode;
-    await until(() => existsSync(`${this.#stem}.answer`) || ending() !== null);
-    assert.ok(existsSync(`${this.#stem}.answer`), `The application ended with ${ending()}. ${readFileSync(`${this.#stem}.err`, 'utf8')}`);
-    const answer = readFileSync(`${this.#stem}.answer`, 'utf8');
-    assert.doesNotMatch(answer, /^failed: /);
-    return answer;
+    await this.#until(`answer ${expression}`, () => answer() !== undefined);
+    assert.doesNotMatch(answer(), /^failed: /);
+    return answer();
   }
 
   /** What it has logged since the last call, without waiting. */
@@ -102,22 +128,30 @@ export class App {
   }
 
   do(...args) {
-    return succeeded(this.try(...args), args.join(' '));
+    return succeeded(this.try(...args), `${this.#complaints()}${args.join(' ')}`);
   }
 
   refuses(code, ...args) {
     const result = this.try(...args);
-    assert.equal(result.code, code, `${args.join(' ')}: ${JSON.stringify(result)}`);
+    assert.equal(result.code, code, `${this.#complaints()}${args.join(' ')}: ${JSON.stringify(result)}`);
     if ('outcome' in result) assert.equal(result.outcome, 'refused');
     return result;
   }
 
   async stop() {
-    if (this.#child.exitCode !== null) return;
-    const ended = new Promise((done) => this.#child.on('exit', done));
+    if (this.#ending !== null) return;
+    const ended = once(this.#child, 'exit');
     this.#child.kill('SIGKILL');
     await ended;
     await until(() => !this.pid || run('status', '-a', this.pid, '--owner', 'test').exit !== 0);
+  }
+
+  /** Stops it, and fails if it has died. */
+  async finish() {
+    // Only a test's first failure is reported, and that may have been a mere effect of the death.
+    if (this.#ending) console.error(this.#account());
+    assert.ok(!this.#ending, this.#account());
+    await this.stop();
   }
 }
 
@@ -125,14 +159,14 @@ export class App {
 export function suiteApp(name, ...args) {
   const app = new App();
   before(() => app.start(name, ...args));
-  after(() => app.stop());
+  after(() => app.finish());
   return app;
 }
 
 /** An application for one test. */
 export async function testApp(context, name, ...args) {
   const app = new App();
-  context.after(() => app.stop());
+  context.after(() => app.finish());
   return app.start(name, ...args);
 }
 

@@ -3,12 +3,14 @@
 $ErrorActionPreference = 'Stop'
 $stem = Join-Path $PWD ([IO.Path]::GetFileNameWithoutExtension($MyInvocation.ScriptName))
 
-function Log([string]$text) {
-    $file = [IO.FileStream]::new("$stem.log", 'Append', 'Write', 'ReadWrite')
-    $bytes = [Text.Encoding]::UTF8.GetBytes("$text`n")
+function Add-ToFile([string]$path, [string]$text) {
+    $file = [IO.FileStream]::new($path, 'Append', 'Write', 'ReadWrite')
+    $bytes = [Text.Encoding]::UTF8.GetBytes($text)
     $file.Write($bytes, 0, $bytes.Length)
     $file.Close()
 }
+
+function Log([string]$text) { Add-ToFile "$stem.log" "$text`n" }
 
 $sinceTick = [Diagnostics.Stopwatch]::new()
 $longestStall = 0
@@ -27,6 +29,8 @@ function Get-Cost {
 }
 
 # A test reads the application's own data by leaving an expression in NAME.ask. Timers run after all waiting input.
+# Each answer is added to NAME.answers, and ends in a NUL. None is renamed into place, because Wine fails a rename whose
+# new name the test has already removed (set_fd_name in server/fd.c).
 function Answer {
     $script:longestStall = [Math]::Max($longestStall, $sinceTick.ElapsedMilliseconds)
     $sinceTick.Restart()
@@ -34,8 +38,7 @@ function Answer {
     $question = [IO.File]::ReadAllText("$stem.ask")
     [IO.File]::Delete("$stem.ask")
     try { $answer = "$(Invoke-Expression $question)" } catch { $answer = "failed: $_" }
-    [IO.File]::WriteAllText("$stem.draft", $answer)
-    [IO.File]::Move("$stem.draft", "$stem.answer")
+    Add-ToFile "$stem.answers" "$answer`0"
     $sinceTick.Restart()
 }
 
@@ -94,5 +97,3 @@ function Show-Form($form) {
     $timer.Start()
     [Windows.Forms.Application]::Run($form)
 }
-
-trap { Log "failed $_ $($_.ScriptStackTrace)"; break }
