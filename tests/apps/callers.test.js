@@ -4,8 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, before, test } from 'node:test';
-import { cli, path, scratch, until, windows } from '../node/support.js';
-import { powershellCommand, run, succeeded, windowsPath } from './support.js';
+import { cli, path, scratch, until, windows, windowsPath } from '../node/support.js';
+import { powershellCommand, run, succeeded } from './support.js';
 
 const node = process.env.WINAPP_TEST_NODE ?? process.execPath;
 const folderOf = (program) => program.slice(0, program.lastIndexOf('\\'));

@@ -7,7 +7,11 @@ for (const provider of ['uia', 'win32']) {
   describe(`a ledger under ${provider}`, () => {
     const app = suiteApp('mdi-ledger');
     const ui = (...args) => app.do(...args, '--provider', provider);
-    const stored = async () => (ui('invoke', 'Store'), (await app.events()).join().split(','));
+
+    async function stored() {
+      ui('invoke', 'Store');
+      return (await app.events()).join().split(',');
+    }
 
     beforeEach(async () => {
       await app.ask('$invoice.Activate()');

@@ -34,7 +34,7 @@ async function work(app, number) {
     for (const step of ((round + number) % 2 ? byInput : byPatterns)(order)) await ui(...step, '-a', app.pid);
     await ui('yield');
     const record = [order.customer, order.quantity, order.product, order.carrier, express ? 'True' : 'False'];
-    assert.deepEqual(await app.events(), [`saved ${record.join('|')}`], `owner ${number}, round ${round}`);
+    assert.deepEqual([...await app.awaitLogged(1), ...await app.events()], [`saved ${record.join('|')}`], `owner ${number}, round ${round}`);
   }
 }
 

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, test } from 'node:test';
-import { flatten, run, succeeded, suiteApp, windowsPath } from './support.js';
+import { windowsPath } from '../node/support.js';
+import { flatten, run, succeeded, suiteApp } from './support.js';
 
 function onPage(app, page) {
   beforeEach(async () => {
@@ -206,7 +207,7 @@ function items(app, wpf) {
 
   test('a value that a grid rejects is no success', async () => {
     app.refuses('action_refused', 'set-value', app.do('search', '822').matches[0].selector, 'many');
-    assert.equal(app.do('search', '822').matches.length > 0, true);
+    assert.ok(app.do('search', '822').matchCount > 0);
     await app.holds('$stockTable.Rows[1]["Units", "Current"]', '822');
   });
 

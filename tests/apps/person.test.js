@@ -6,8 +6,26 @@ import { brokerStatus, client, until } from '../node/support.js';
 import { run, succeeded, suiteApp } from './support.js';
 
 const TRIALS = 25;
+const LONG_QUIET_MS = 600000;
 const xdotool = (...args) => execFileSync('xdotool', args.map(String));
 const setQuiet = (ms) => succeeded(run('broker', 'config', 'person-quiet-ms', ms), 'config');
+
+/** The person keeps moving their hand until the condition holds. */
+async function workUntil(hand, condition) {
+  await until(() => {
+    hand();
+    return condition();
+  });
+}
+
+/** Input that came before this began cannot end it, however long a status takes. */
+async function workUntilSeen(hand) {
+  const began = performance.now();
+  await workUntil(hand, () => {
+    const worked = performance.now() - began;
+    return LONG_QUIET_MS - brokerStatus().quietInMs < worked;
+  });
+}
 
 /** Gives the result or the error, once the command has ended. */
 const begin = (app, ...args) => new Promise((done) => {
@@ -31,12 +49,12 @@ for (const [toolkit, other] of [['wpf', 'forms'], ['forms', 'wpf']]) {
         setQuiet(1);
         persons.do('click', 'Quantity');
         const before = await record();
-        setQuiet(600000);
-        const hand = trial % 2 ? () => xdotool('key', 'End') : (step) => xdotool('mousemove', 600 + step % 50, 340 + trial);
-        await until(() => (hand(Date.now()), brokerStatus().quietInMs > 599000));
+        setQuiet(LONG_QUIET_MS);
+        const hand = trial % 2 ? () => xdotool('key', 'End') : () => xdotool('mousemove', 600 + Date.now() % 50, 340 + trial);
+        await workUntilSeen(hand);
 
         const action = begin(agents, ...actions[trial % actions.length](`trial${trial}`));
-        await until(() => (hand(Date.now()), brokerStatus().waiters[0]?.reason === 'person'));
+        await workUntil(hand, () => brokerStatus().waiters[0]?.reason === 'person');
         assert.equal(front(), persons.window, `trial ${trial}`);
         assert.equal(await record(), before, `trial ${trial}`);
         setQuiet(1);
@@ -54,7 +72,7 @@ for (const [toolkit, other] of [['wpf', 'forms'], ['forms', 'wpf']]) {
       let error;
       const typing = begin(agents, 'send-keys', 'x'.repeat(20000), '--verbatim', '--target', 'Customer').then((result) => (error = result));
       await until(() => run('get-value', 'Customer', '-w', agents.window, '--owner', 'reader').text);
-      await until(() => (xdotool('key', 'F9'), error));
+      await workUntil(() => xdotool('key', 'F9'), () => error);
       await typing;
       assert.equal(error.code, 'user_active');
       agents.do('focus', 'Quantity');

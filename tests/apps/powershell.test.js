@@ -1,38 +1,32 @@
 // The two WPF applications that come with PowerShell.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { until } from '../node/support.js';
+import { PATIENCE_MS } from '../node/support.js';
 import { testApp } from './support.js';
 
 async function opened(context, script, control) {
   const app = await testApp(context, script);
-  app.do('wait-for', control, '-a', app.pid, '-t', 60000, '--request-timeout', 60000);
+  app.do('wait-for', control, '-a', app.pid, '--request-timeout', PATIENCE_MS);
   app.window = app.do('status', '-a', app.pid).hwnd;
   return app;
-}
-
-async function answer(app) {
-  const lines = [];
-  await until(() => lines.push(...app.logged()));
-  return lines;
 }
 
 test('Out-GridView is filtered, and a row of it is picked', async (context) => {
   const app = await opened(context, 'grid-view', 'part-40');
   app.do('wait-for', 'No matches found', '--gone', '-t', 0);
   app.do('set-value', 'Search', 'part-2');
-  app.do('wait-for', 'part-40', '--gone', '-t', 60000);
-  app.do('wait-for', 'part-27', '-t', 60000);
+  app.do('wait-for', 'part-40', '--gone');
+  app.do('wait-for', 'part-27');
   app.do('invoke', 'part-2');
   app.do('invoke', 'OK');
-  assert.deepEqual(await answer(app), ['picked part-2']);
+  assert.deepEqual(await app.awaitLogged(1), ['picked part-2']);
 });
 
 test('two rows of Out-GridView are picked in one call, one of them out of view', async (context) => {
   const app = await opened(context, 'grid-view', 'part-3');
   assert.equal(app.do('select', 'InnerList', 'part-3', 'part-38').outcome, 'verified');
   app.do('invoke', 'OK');
-  assert.deepEqual(await answer(app), ['picked part-3 part-38']);
+  assert.deepEqual(await app.awaitLogged(1), ['picked part-3 part-38']);
 });
 
 test('Show-Command makes the command line that its form was given', async (context) => {
@@ -42,5 +36,5 @@ test('Show-Command makes the command line that its form was given', async (conte
   app.do('set-value', 'Carrier', 'Rail');
   app.do('invoke', 'Insured');
   app.do('invoke', 'OK');
-  assert.deepEqual(await answer(app), ['command Send-Parcel -Address "12 Mill Lane" -Carrier Rail -Insured']);
+  assert.deepEqual(await app.awaitLogged(1), ['command Send-Parcel -Address "12 Mill Lane" -Carrier Rail -Insured']);
 });

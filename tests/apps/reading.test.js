@@ -3,15 +3,20 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { describe, test } from 'node:test';
 import { promisify } from 'node:util';
-import { cli, client, until } from '../node/support.js';
+import { PATIENCE_MS, brokerStatus, cli, client, until } from '../node/support.js';
 import { suiteApp, testApp } from './support.js';
 
 const text = (app, ...words) => cli(...words.map(String), '-w', String(app.window), '--owner', 'test').stdout.replaceAll('\r', '');
 
+// Only the stand-in counts elements.
+const isCounted = process.platform !== 'win32';
+
 async function elementsFor(app, action) {
   await app.cost();
   action();
-  return (await app.cost()).elements;
+  const { elements } = await app.cost();
+  assert.equal(elements > 0, isCounted);
+  return elements;
 }
 
 for (const [toolkit, manyRows] of [['wpf', 100000], ['forms', 10000]]) {
@@ -58,9 +63,10 @@ for (const [toolkit, manyRows] of [['wpf', 100000], ['forms', 10000]]) {
     });
 
     test('a wait still sees a row change', async () => {
-      const waited = promisify(execFile)(...client('wait-for', '--row', '2', '--column', 'Part', '--value', 'renamed', '-t', '60000', '-w', String(few.window)));
       await few.cost();
-      await until(async () => (await few.cost()).elements > 0);
+      const waited = promisify(execFile)(...client('wait-for', '--row', '2', '--column', 'Part', '--value', 'renamed', '-t', String(PATIENCE_MS), '-w', String(few.window)));
+      await until(() => brokerStatus().running.length === 1);
+      if (isCounted) await until(async () => (await few.cost()).elements > 0);
       await few.ask('$parts.Rows[1].Part = "renamed"');
       await waited;
     });

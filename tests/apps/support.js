@@ -6,10 +6,10 @@ import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, renameSync,
 import { join } from 'node:path';
 import { after, before } from 'node:test';
 import { stripVTControlCharacters } from 'node:util';
-import { cli, path, scratch, until, windows } from '../node/support.js';
+import { PATIENCE_MS, cli, path, scratch, until, windows, windowsPath } from '../node/support.js';
 
 const powershell = process.env.WINAPP_TEST_POWERSHELL ?? 'pwsh';
-export const windowsPath = (name) => (process.platform === 'win32' ? name : `Z:${name}`);
+const WAITING_VERBS = ['wait-for', 'choose-file', 'close'];
 
 export const powershellCommand = (file) => [powershell, '-NoProfile', '-STA', '-ExecutionPolicy', 'Bypass', '-File', file];
 
@@ -23,7 +23,10 @@ export function run(...args) {
   return { exit: status, ...(failure ? JSON.parse(failure).error : JSON.parse(stdout)) };
 }
 
-export const succeeded = (result, what) => (assert.equal(result.exit, 0, `${what}: ${JSON.stringify(result)}`), result);
+export function succeeded(result, what) {
+  assert.equal(result.exit, 0, `${what}: ${JSON.stringify(result)}`);
+  return result;
+}
 
 /** Every element of an inspection, in order. */
 export const flatten = (tree) => [...(tree.windows ?? []), ...(tree.elements ?? []), ...(tree.children ?? [])]
@@ -102,7 +105,13 @@ export class App {
     return fresh;
   }
 
-  /** The same, once it has worked through its input. */
+  /** The same, once that is at least `count` lines. It asks nothing, so the application may be busy or ending. */
+  async awaitLogged(count) {
+    await this.#until(`log ${count} more lines`, () => this.#lines().length >= this.#seen + count);
+    return this.logged();
+  }
+
+  /** What it has logged since the last call, once it has worked through its input. */
   async events() {
     await this.ask('0');
     return this.logged();
@@ -114,9 +123,9 @@ export class App {
     return { stall, elements };
   }
 
-  /** Asserts that it has done exactly this since the last look. */
+  /** Asserts that it has done exactly this since the last look. What follows a dialog may come after the command ends. */
   async did(...expected) {
-    assert.deepEqual(await this.events(), expected);
+    assert.deepEqual([...await this.awaitLogged(expected.length), ...await this.events()], expected);
   }
 
   async holds(expression, expected) {
@@ -127,8 +136,10 @@ export class App {
     return run(...args, ...(args.includes('-w') || args.includes('-a') ? [] : ['-w', this.window]), '--owner', 'test');
   }
 
+  /** Asserts that the command succeeds. One that waits is given all the time that it needs, unless it has a -t. */
   do(...args) {
-    return succeeded(this.try(...args), `${this.#complaints()}${args.join(' ')}`);
+    const patience = WAITING_VERBS.includes(args[0]) && !args.includes('-t') ? ['-t', PATIENCE_MS] : [];
+    return succeeded(this.try(...args, ...patience), `${this.#complaints()}${args.join(' ')}`);
   }
 
   refuses(code, ...args) {

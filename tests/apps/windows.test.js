@@ -5,24 +5,17 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, test } from 'node:test';
-import { brokerStatus, client, scratch, until } from '../node/support.js';
-import { run, succeeded, suiteApp, testApp, windowsPath } from './support.js';
+import { PATIENCE_MS, brokerStatus, client, scratch, until, windowsPath } from '../node/support.js';
+import { run, succeeded, suiteApp, testApp } from './support.js';
 
 // The client runs in `scratch` and each application in a folder of its own, so a relative path tells them apart.
 const full = (name) => windowsPath(join(scratch, name)).replaceAll('/', '\\');
 const contentOf = (name) => readFileSync(join(scratch, name), 'utf8');
 const as = (owner, ...args) => succeeded(run(...args, '--owner', owner), args.join(' '));
 
-/** The application goes on only once its dialog has closed, which may be after the command has returned. */
-async function logs(app, ...expected) {
-  const lines = [];
-  await until(() => lines.push(...app.logged()) >= expected.length);
-  assert.deepEqual(lines, expected);
-}
-
 function testFileDialogs(app, stem, prepare = () => undefined) {
-  const choose = (...args) => app.do('choose-file', ...args, '-t', 30000);
-  const refuse = (code, ...args) => app.refuses(code, 'choose-file', ...args, '-t', 30000);
+  const choose = (...args) => app.do('choose-file', ...args);
+  const refuse = (code, ...args) => app.refuses(code, 'choose-file', ...args, '-t', PATIENCE_MS);
 
   test(`${stem}: a missing file is named in the dialog's words, and then another is opened`, async () => {
     await prepare();
@@ -32,7 +25,7 @@ function testFileDialogs(app, stem, prepare = () => undefined) {
     assert.ok(blockedBy.text && message.includes(blockedBy.text.split(/\r?\n/)[0]));
     app.do('invoke', blockedBy.buttons[0], '-w', 'opened');
     assert.equal(choose(`${stem} é.txt`).outcome, 'verified');
-    await logs(app, `loaded ${full(`${stem} é.txt`)}`);
+    await app.did(`loaded ${full(`${stem} é.txt`)}`);
     await app.holds('$Body.Text', stem);
   });
 
@@ -40,7 +33,7 @@ function testFileDialogs(app, stem, prepare = () => undefined) {
     const file = `${stem}-out.txt`;
     app.do('click', 'Store');
     assert.equal(choose(`${stem}-out`, '--overwrite').replaced, false);
-    await logs(app, `stored ${full(file)}`);
+    await app.did(`stored ${full(file)}`);
     writeFileSync(join(scratch, file), 'precious');
 
     app.do('click', 'Store');
@@ -48,7 +41,7 @@ function testFileDialogs(app, stem, prepare = () => undefined) {
     app.do('invoke', blockedBy.buttons[1], '-w', 'opened');
     assert.equal(contentOf(file), 'precious');
     assert.equal(choose(file, '--overwrite').replaced, true);
-    await logs(app, `stored ${full(file)}`);
+    await app.did(`stored ${full(file)}`);
     assert.equal(contentOf(file), stem);
   });
 
@@ -57,7 +50,7 @@ function testFileDialogs(app, stem, prepare = () => undefined) {
     mkdirSync(join(scratch, folder), { recursive: true });
     app.do('click', 'Browse');
     choose(`${folder}/`);
-    await logs(app, `browsed ${full(folder)}`);
+    await app.did(`browsed ${full(folder)}`);
   });
 }
 
@@ -120,10 +113,10 @@ describe('two editors', () => {
     test('--overwrite does not answer whether to create a file', async () => {
       await forms.ask('$script:asksToCreate = $true');
       forms.do('click', 'Store');
-      const { blockedBy } = forms.refuses('file_not_accepted', 'choose-file', 'fresh.txt', '--overwrite', '-t', 30000);
+      const { blockedBy } = forms.refuses('file_not_accepted', 'choose-file', 'fresh.txt', '--overwrite', '-t', PATIENCE_MS);
       forms.do('invoke', blockedBy.buttons[1], '-w', 'opened');
       forms.do('close', '-w', 'last');
-      await logs(forms, 'cancelled');
+      await forms.did('cancelled');
       assert.ok(!existsSync(join(scratch, 'fresh.txt')));
     });
 
@@ -131,12 +124,12 @@ describe('two editors', () => {
       mkdirSync(join(scratch, 'twin'));
       forms.do('click', 'Browse');
       for (const missing of ['nowhere', 'twin/twin', `elsewhere/${basename(scratch)}`])
-        forms.refuses('file_not_accepted', 'choose-file', missing);
+        forms.refuses('file_not_accepted', 'choose-file', missing, '-t', PATIENCE_MS);
       mkdirSync(join(scratch, 'pair/pair'), { recursive: true });
       forms.do('close', '-w', 'opened');
       forms.do('click', 'Browse');
       forms.do('choose-file', 'pair/pair');
-      await logs(forms, 'cancelled', `browsed ${full('pair/pair')}`);
+      await forms.did('cancelled', `browsed ${full('pair/pair')}`);
     });
   });
 
@@ -153,7 +146,7 @@ describe('two editors', () => {
     await forms.holds('$Body.Lines.Count, $Body.Lines[1]', '2 two');
 
     // A rival that comes during the owner's turn waits for it.
-    as('test', 'hold', '--for', 60);
+    as('test', 'hold', '--for', 300);
     copy();
     const rival = spawn(...client('clipboard', 'set', 'late', '--owner', 'rival'), { stdio: 'ignore' });
     await until(() => brokerStatus().queueDepth === 1);
@@ -170,7 +163,7 @@ describe('two editors', () => {
     const wake = join(forms.folder, 'wake');
     await forms.ask('[Windows.Forms.Clipboard]::SetDataObject("promised", $false)');
     const hang = forms.ask('Log hung; while (-not [IO.File]::Exists("$PWD\\wake")) { [Threading.Thread]::Sleep(20) }');
-    await logs(forms, 'hung');
+    assert.deepEqual(await forms.awaitLogged(1), ['hung']);
     const { code } = run('clipboard', 'get', '--request-timeout', 300, '--owner', 'test');
     writeFileSync(wake, '');
     await hang;
@@ -180,8 +173,9 @@ describe('two editors', () => {
 });
 
 test('wait-for starts before the application, and outlasts its splash screen', async (context) => {
-  const waiting = spawn(...client('wait-for', 'Begin', '-a', 'Studio', '-t', '60000', '--owner', 'test'), { stdio: 'ignore' });
+  const waiting = spawn(...client('wait-for', 'Begin', '-a', 'Studio', '-t', String(PATIENCE_MS), '--owner', 'test'), { stdio: 'ignore' });
   const ended = once(waiting, 'exit');
+  await until(() => brokerStatus()?.running.length === 1);
   const app = await testApp(context, 'splash');
   writeFileSync(join(app.folder, 'splash.go'), '');
   assert.deepEqual(await ended, [0, null]);

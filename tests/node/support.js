@@ -1,5 +1,6 @@
 // What the Node tests, the benchmark and the stress run share.
 import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +9,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const path = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
+export const windowsPath = (name) => (process.platform === 'win32' ? name : `Z:${name}`);
 export const scratch = mkdtempSync(join(tmpdir(), 'winapp-ui-'));
 process.env.WINAPP_UI_INSTANCE = `node-${process.pid}`;
 
@@ -17,8 +19,11 @@ export const client = (...args) => windows(path('build/winapp-ui.exe'), ...args)
 export const cli = (...args) => spawnSync(...client(...args), { cwd: scratch, encoding: 'utf8', maxBuffer: Infinity });
 export const brokerStatus = () => JSON.parse(cli('broker', 'status', '--json').stdout || 'null');
 
+/** How long any one wait may take. Several applications may be starting at once on a busy machine. */
+export const PATIENCE_MS = 180000;
+
 export async function until(condition) {
-  for (const deadline = Date.now() + 60000; !(await condition()); await delay(10)) {
+  for (const deadline = Date.now() + PATIENCE_MS; !(await condition()); await delay(10)) {
     if (Date.now() > deadline) throw new Error(`never became true: ${condition}`);
   }
 }
@@ -42,6 +47,7 @@ export async function startFixture(kind, ...options) {
     cwd: scratch,
     stdio: ['pipe', 'pipe', 'ignore'],
   });
+  const ended = once(child, 'exit');
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const next = async () => (await lines.next()).value;
   const [, pid, window] = (await next()).split(' ').map(Number);
@@ -50,8 +56,14 @@ export async function startFixture(kind, ...options) {
   return {
     pid,
     window,
-    ask: (line) => (child.stdin.write(`${line}\n`), next()),
-    stop: () => new Promise((done) => (child.on('exit', done), child.stdin.end())),
+    ask(line) {
+      child.stdin.write(`${line}\n`);
+      return next();
+    },
+    async stop() {
+      child.stdin.end();
+      await ended;
+    },
     events: (start) =>
       readFileSync(join(scratch, log), 'utf8')
         .split('\n')

@@ -8,3 +8,4 @@ $timer.Start()
 Log "ready $PID"
 [Windows.Forms.Application]::Run()
 $icon.Dispose()
+Log 'ended'
