@@ -170,7 +170,7 @@ struct fixture *fixture_usual(const char *scene)
 
 void write_file(const char *path, const char *text)
 {
-    FILE *file = _wfopen(harness_keep(wide_from_text(path)), L"wb");
+    FILE *file = _wfopen(harness_wide(path), L"wb");
     assert_non_null(file);
     fputs(text, file);
     fclose(file);
@@ -179,9 +179,8 @@ void write_file(const char *path, const char *text)
 int count_in_files(const char *secret)
 {
     WIN32_FIND_DATAW found;
-    const wchar_t *wide = harness_keep(wide_from_text(secret));
-    HANDLE search = FindFirstFileW(
-        harness_keep(wide_from_text(harness_format("%s\\state\\session*", harness_state_folder()))), &found);
+    const wchar_t *wide = harness_wide(secret);
+    HANDLE search = FindFirstFileW(harness_wide(harness_format("%s\\state\\session*", harness_state_folder())), &found);
     assert_ptr_not_equal(search, INVALID_HANDLE_VALUE);
     int count = 0;
     do {

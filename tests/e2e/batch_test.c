@@ -3,7 +3,7 @@
 static const char *save(const void *bytes, size_t size)
 {
     const char *path = harness_path("steps é.txt");
-    FILE *file = _wfopen(harness_keep(wide_from_text(path)), L"wb");
+    FILE *file = _wfopen(harness_wide(path), L"wb");
     assert_non_null(file);
     fwrite(bytes, 1, size, file);
     fclose(file);
@@ -20,7 +20,7 @@ TEST(files_from_notepad_and_powershell_give_the_same_result)
     struct fixture *form = form_at("100,100");
     const char *text = harness_format("\xEF\xBB\xBF# greet\r\n\r\n%s\r\n  [\"get-value\",\"100\",\"-w\",%s]",
                                       step("set-value 100 \"hé \\\"x\\\" 😀\" -q", form), form->handle_text);
-    wchar_t *wide = harness_keep(wide_from_text(text));
+    wchar_t *wide = harness_wide(text);
     size_t wide_size = wcslen(wide) * sizeof *wide;
     assert_string_equal(assert_success(ui("batch", save(text + 3, strlen(text + 3))))->out, "hé \"x\" 😀\n");
     assert_string_equal(assert_success(ui("batch", save(text, strlen(text))))->out, "hé \"x\" 😀\n");

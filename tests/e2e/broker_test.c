@@ -97,7 +97,7 @@ TEST(a_broker_of_another_version_is_blamed_for_a_verb_that_it_lacks)
     overwrite_all(program, size, WINAPP_UI_VERSION, "0.0.1");
     overwrite_all(program, size, "select-text", "select-none");
     const char *path = harness_path("winapp-broker.exe");
-    FILE *copy = _wfopen(harness_keep(wide_from_text(path)), L"wb");
+    FILE *copy = _wfopen(harness_wide(path), L"wb");
     assert_int_equal(fwrite(program, 1, size, copy), size);
     fclose(copy);
     struct child *broker = child_start(path, ARGS("run"), NULL);
@@ -113,7 +113,7 @@ TEST(a_broker_of_another_version_is_blamed_for_a_verb_that_it_lacks)
     assert_success(broker);
 }
 
-TEST(connection_257_is_refused_but_silent_ones_make_way)
+TEST(silent_and_idle_connections_make_way_for_the_257th)
 {
     HANDLE pipes[256];
     assert_success(ui("broker", "start"));
@@ -213,7 +213,7 @@ int main(void)
         E2E_TEST(garbage_and_oversized_requests_are_refused_and_the_connection_goes_on),
         E2E_TEST(a_client_of_another_protocol_can_only_stop_the_broker),
         E2E_TEST(a_broker_of_another_version_is_blamed_for_a_verb_that_it_lacks),
-        E2E_TEST(connection_257_is_refused_but_silent_ones_make_way),
+        E2E_TEST(silent_and_idle_connections_make_way_for_the_257th),
         E2E_TEST(a_client_that_never_reads_is_cut_off),
         E2E_TEST(the_pipe_admits_only_its_user_and_administrators),
         E2E_TEST(a_second_broker_steps_aside_and_an_idle_one_exits),

@@ -246,9 +246,8 @@ TEST(it_disturbs_nobody_and_waits_for_a_turn_only_to_restore_or_activate)
 TEST(an_unwritable_path_fails_before_any_broker_starts)
 {
     const char *file = harness_path("file"), *folder = harness_path("folder");
-    HANDLE in_use =
-        CreateFileW(harness_keep(wide_from_text(file)), GENERIC_READ, FILE_SHARE_READ, NULL, CREATE_NEW, 0, NULL);
-    assert_true(CreateDirectoryW(harness_keep(wide_from_text(folder)), NULL));
+    HANDLE in_use = CreateFileW(harness_wide(file), GENERIC_READ, FILE_SHARE_READ, NULL, CREATE_NEW, 0, NULL);
+    assert_true(CreateDirectoryW(harness_wide(folder), NULL));
     for (const char *const *path = ARGS(file, folder, harness_path("file\\below.png"), harness_path("a?.png"),
                                         harness_path("file:stream"), "NUL", harness_path("new\\"));
          *path; path++) {

@@ -146,7 +146,7 @@ TEST(a_resend_runs_only_if_the_store_can_rule_out_a_dispatch)
 
     resend = resend_note();
     assert_success(ui("broker", "stop"));
-    assert_true(DeleteFileW(harness_keep(wide_from_text(path))));
+    assert_true(DeleteFileW(harness_wide(path)));
     assert_string_equal(submit_by_hand(form, "after-deletion", resend), "outcome_unknown");
     assert_events(form, "invoked button", 2);
 }
@@ -216,7 +216,7 @@ TEST(on_a_full_disk_mutations_are_refused_until_there_is_room)
 
 static wchar_t *private_folder(void)
 {
-    return harness_keep(wide_from_text(harness_format("%s\\state", harness_state_folder())));
+    return harness_wide(harness_format("%s\\state", harness_state_folder()));
 }
 
 static bool everyone_has_access(void)
@@ -252,7 +252,7 @@ TEST(a_state_folder_that_others_can_write_is_closed_and_its_store_distrusted)
 TEST(a_state_folder_that_is_not_the_users_own_folder_is_refused)
 {
     struct fixture *form = form_at("100,100");
-    assert_true(CreateDirectoryW(harness_keep(wide_from_text(harness_state_folder())), NULL));
+    assert_true(CreateDirectoryW(harness_wide(harness_state_folder()), NULL));
     write_file(harness_format("%s\\state", harness_state_folder()), "planted");
     assert_only_reads_work(form, "someone else");
 }

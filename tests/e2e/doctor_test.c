@@ -43,8 +43,7 @@ TEST(an_unusable_state_folder_fails)
 TEST(a_missing_broker_program_is_named)
 {
     const char *alone = harness_path("winapp-ui.exe");
-    assert_true(CopyFileW(harness_keep(wide_from_text(harness_program("winapp-ui.exe"))),
-                          harness_keep(wide_from_text(alone)), FALSE));
+    assert_true(CopyFileW(harness_wide(harness_program("winapp-ui.exe")), harness_wide(alone), FALSE));
     struct child *doctor = assert_exit(child_start(alone, ARGS("doctor", "--json"), NULL), 1);
     assert_non_null(strstr(json_text(check_named(doctor, "broker"), "advice"), "same folder"));
 }

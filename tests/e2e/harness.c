@@ -23,7 +23,7 @@ const char *harness_format(const char *format, ...)
     return harness_keep(buffer_take(&text));
 }
 
-static wchar_t *widen(const char *text)
+wchar_t *harness_wide(const char *text)
 {
     return harness_keep(wide_from_text(text));
 }
@@ -49,8 +49,8 @@ const char *harness_program(const char *name)
 
 const char *harness_read_file(const char *path, size_t *size)
 {
-    HANDLE file = CreateFileW(widen(path), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                              OPEN_EXISTING, 0, NULL);
+    HANDLE file = CreateFileW(harness_wide(path), GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                              NULL, OPEN_EXISTING, 0, NULL);
     if (file == INVALID_HANDLE_VALUE)
         return NULL;
     DWORD length = GetFileSize(file, NULL);
@@ -86,14 +86,14 @@ int harness_setup(void **state)
     GetTempPathW((DWORD)COUNT_OF(temporary), temporary);
     const char *instance = harness_format("test-%lu-%lld-%u", GetCurrentProcessId(), (long long)clock_now(), ++serial);
     folder = harness_format("%swinapp-ui-%s", (char *)harness_keep(wide_to_text(temporary)), instance);
-    SetEnvironmentVariableW(L"WINAPP_UI_INSTANCE", widen(instance));
-    SetEnvironmentVariableW(L"WINAPP_UI_STATE_DIR", widen(harness_state_folder()));
+    SetEnvironmentVariableW(L"WINAPP_UI_INSTANCE", harness_wide(instance));
+    SetEnvironmentVariableW(L"WINAPP_UI_STATE_DIR", harness_wide(harness_state_folder()));
     SetEnvironmentVariableW(L"WINAPP_UI_OWNER_ID", NULL);
     SetEnvironmentVariableW(L"WINAPP_UI_WORKFLOW_ID", NULL);
     SetEnvironmentVariableW(L"WINAPP_UI_QUEUE_TIMEOUT", NULL);
     /* Children inherit "ignore Ctrl+C", which a shell sets for background jobs. */
     SetConsoleCtrlHandler(NULL, FALSE);
-    if (!CreateDirectoryW(widen(folder), NULL))
+    if (!CreateDirectoryW(harness_wide(folder), NULL))
         return -1;
     if (getenv("WINAPP_TEST_IN_PROCESS")) {
         child_start(harness_program("winapp-broker.exe"), ARGS("run", "--in-process"), NULL);
@@ -110,7 +110,7 @@ int harness_teardown(void **state)
     ui("broker", "stop");
     child_release_all();
 
-    wchar_t *paths = widen(harness_format("%s?", folder));
+    wchar_t *paths = harness_wide(harness_format("%s?", folder));
     paths[wcslen(paths) - 1] = L'\0'; /* the list ends with two NULs */
     SHFILEOPSTRUCTW removal = {.wFunc = FO_DELETE, .pFrom = paths, .fFlags = FOF_NO_UI};
     SHFileOperationW(&removal);

@@ -30,6 +30,7 @@ int harness_teardown(void **state);
 
 void *harness_keep(void *block); /* frees it at teardown */
 const char *harness_format(const char *format, ...) PRINTF_LIKE(1, 2);
+wchar_t *harness_wide(const char *text);
 const char *harness_path(const char *name);    /* in the test's temporary folder */
 const char *harness_program(const char *name); /* relative to build/, such as "winapp-broker.exe" */
 const char *harness_state_folder(void);
@@ -47,7 +48,6 @@ struct child {
     const char *out, *err;
     cJSON *json;  /* stdout, or NULL if that is not JSON */
     cJSON *error; /* the "error" member of a line on stderr, or NULL */
-    int64_t started, elapsed;
 };
 
 enum child_stream {

@@ -72,9 +72,9 @@ static const char *const *apply_environment(const char *const *settings)
     for (size_t i = 0; i < count; i++) {
         const char *name = harness_format("%.*s", (int)strcspn(settings[i], "="), settings[i]);
         const char *value = strchr(settings[i], '=');
-        wchar_t *wide_name = harness_keep(wide_from_text(name)), *old = harness_keep(wide_environment(wide_name));
+        wchar_t *wide_name = harness_wide(name), *old = harness_keep(wide_environment(wide_name));
         undo[count - 1 - i] = old ? harness_format("%s=%s", name, (char *)harness_keep(wide_to_text(old))) : name;
-        SetEnvironmentVariableW(wide_name, value ? harness_keep(wide_from_text(value + 1)) : NULL);
+        SetEnvironmentVariableW(wide_name, value ? harness_wide(value + 1) : NULL);
     }
     return undo;
 }
@@ -97,9 +97,8 @@ struct child *child_start(const char *program, const char *const *arguments, con
         SetHandleInformation(theirs[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     const char *const *undo = apply_environment(environment);
     PROCESS_INFORMATION process;
-    self->child.started = clock_now();
-    BOOL started = CreateProcessW(NULL, harness_keep(wide_from_text(self->child.command)), NULL, NULL, TRUE,
-                                  DETACHED_PROCESS, NULL, NULL, &startup, &process);
+    BOOL started = CreateProcessW(NULL, harness_wide(self->child.command), NULL, NULL, TRUE, DETACHED_PROCESS, NULL,
+                                  NULL, &startup, &process);
     DWORD failure = GetLastError();
     apply_environment(undo);
     for (size_t i = 0; i < COUNT_OF(theirs); i++)
@@ -139,7 +138,6 @@ struct child *child_wait(struct child *child)
     DWORD code;
     GetExitCodeProcess(child->process, &code);
     child->exit_code = (int)code;
-    child->elapsed = clock_now() - child->started;
     child->out = buffer_text(&self->streams[CHILD_OUT].bytes);
     child->err = buffer_text(&self->streams[CHILD_ERR].bytes);
     child->json = cJSON_ParseWithOpts(child->out, NULL, true);

@@ -241,8 +241,8 @@ static int play_host(void)
                             .hStdInput = GetStdHandle(STD_INPUT_HANDLE), .hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE)};
     PROCESS_INFORMATION helper;
     wchar_t command_line[] = L"winapp-broker helper";
-    return !CreateProcessW(harness_keep(wide_from_text(harness_program("winapp-broker.exe"))), command_line, NULL, NULL,
-                           TRUE, 0, NULL, NULL, &startup, &helper) ||
+    return !CreateProcessW(harness_wide(harness_program("winapp-broker.exe")), command_line, NULL, NULL, TRUE, 0, NULL,
+                           NULL, &startup, &helper) ||
            WaitForSingleObject(helper.hProcess, INFINITE);
 }
 

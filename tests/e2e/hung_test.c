@@ -120,8 +120,7 @@ TEST(when_no_worker_can_start_the_budget_runs_out_and_the_broker_carries_on)
     /* Workers are started from winapp-broker.exe beside the broker, and beside this copy there is none. */
     struct fixture *fixture = fixture_usual("default");
     const char *copy = harness_path("lonely.exe");
-    assert_true(CopyFileW(harness_keep(wide_from_text(harness_program("winapp-broker.exe"))),
-                          harness_keep(wide_from_text(copy)), FALSE));
+    assert_true(CopyFileW(harness_wide(harness_program("winapp-broker.exe")), harness_wide(copy), FALSE));
     child_start(copy, ARGS("run"), NULL);
     WAIT_UNTIL(broker_status());
     assert_error(ui("inspect", ON(fixture), "--json"), "worker_unavailable");

@@ -28,7 +28,7 @@ static const cJSON *await_report(void)
     static cJSON *report;
     cJSON_Delete(report);
     report = cJSON_Parse(harness_read_file(report_path(), NULL));
-    DeleteFileW(starting_wide(report_path()));
+    DeleteFileW(harness_wide(report_path()));
     return report;
 }
 
@@ -60,9 +60,9 @@ static const char *steps_that_report(void)
 
 static void set_key(HKEY root, const char *key, const wchar_t *name, const char *value)
 {
-    const wchar_t *wide = starting_wide(value);
+    const wchar_t *wide = harness_wide(value);
     assert_int_equal(
-        RegSetKeyValueW(root, starting_wide(key), name, REG_SZ, wide, (DWORD)((wcslen(wide) + 1) * sizeof *wide)),
+        RegSetKeyValueW(root, harness_wide(key), name, REG_SZ, wide, (DWORD)((wcslen(wide) + 1) * sizeof *wide)),
         ERROR_SUCCESS);
 }
 
@@ -79,11 +79,11 @@ static void make_shortcut(const char *path, const char *target, const char *argu
     CoInitialize(NULL);
     assert_int_equal(CoCreateInstance(&CLSID_ShellLink, NULL, CLSCTX_INPROC_SERVER, &IID_IShellLinkW, (void **)&link),
                      0);
-    IShellLinkW_SetPath(link, starting_wide(target));
-    IShellLinkW_SetArguments(link, starting_wide(arguments));
-    IShellLinkW_SetWorkingDirectory(link, starting_wide(harness_state_folder()));
+    IShellLinkW_SetPath(link, harness_wide(target));
+    IShellLinkW_SetArguments(link, harness_wide(arguments));
+    IShellLinkW_SetWorkingDirectory(link, harness_wide(harness_state_folder()));
     IShellLinkW_QueryInterface(link, &IID_IPersistFile, (void **)&file);
-    assert_int_equal(IPersistFile_Save(file, starting_wide(path), TRUE), S_OK);
+    assert_int_equal(IPersistFile_Save(file, harness_wide(path), TRUE), S_OK);
     IPersistFile_Release(file);
     IShellLinkW_Release(link);
 }
@@ -105,7 +105,7 @@ TEST(a_name_is_found_in_app_paths)
     set_key(HKEY_CURRENT_USER, app_paths, NULL, harness_format("\"%s\"", starting_program()));
     set_key(HKEY_CURRENT_USER, app_paths, L"Path", "C:\\its own");
     struct child *launched = launch("registered-fixture", "window", "Main", "report", report_path(), "x y");
-    RegDeleteTreeW(HKEY_CURRENT_USER, starting_wide(app_paths));
+    RegDeleteTreeW(HKEY_CURRENT_USER, harness_wide(app_paths));
     assert_true(text_starts_with(surrounding(assert_launched(launched, ARGS("x y")), PATH), "C:\\its own;"));
 }
 
@@ -116,22 +116,22 @@ TEST(a_shortcut_is_followed_by_its_path_and_by_its_name_in_the_start_menu)
     const char *group = harness_format("%s\\winapp-ui test", (char *)harness_keep(wide_to_text(programs)));
     const char *shortcut = harness_format("%s\\Fixture Studio 1.5.lnk", group);
     CoTaskMemFree(programs);
-    CreateDirectoryW(starting_wide(group), NULL);
+    CreateDirectoryW(harness_wide(group), NULL);
     make_shortcut(shortcut, starting_program(), harness_format("%s own", steps_that_report()));
     const cJSON *report = assert_launched(launch(shortcut, "added & more"), ARGS("own", "added & more"));
     assert_string_equal(surrounding(report, FOLDER), harness_state_folder());
     struct child *by_name = launch("fixture studio 1.5");
-    DeleteFileW(starting_wide(shortcut));
-    RemoveDirectoryW(starting_wide(group));
+    DeleteFileW(harness_wide(shortcut));
+    RemoveDirectoryW(harness_wide(group));
     assert_launched(by_name, ARGS("own"));
 }
 
 TEST(a_batch_file_is_found_without_its_extension_and_its_arguments_stay_text)
 {
     const char *script = harness_path("my tool (x86)"), *marker = harness_path("ran");
-    starting_write_file(script, "#!/bin/sh\n");
-    starting_write_file(harness_format("%s.cmd", script),
-                        harness_format("@\"%s\" %s %%1 %%2 %%3\r\n", starting_program(), steps_that_report()));
+    write_file(script, "#!/bin/sh\n");
+    write_file(harness_format("%s.cmd", script),
+               harness_format("@\"%s\" %s %%1 %%2 %%3\r\n", starting_program(), steps_that_report()));
     assert_launched(launch(script, "C:\\Program Files (x86)\\", "a,b=c", "日本"),
                     ARGS("C:\\Program Files (x86)\\", "a,b=c", "日本"));
 
@@ -152,7 +152,7 @@ TEST(a_document_and_a_uri_open_in_their_handler)
     set_key(classes_root(), "Software\\Classes\\.winappfixture", NULL, "winapp-fixture");
     set_key(classes_root(), "Software\\Classes\\winapp-fixture", L"URL Protocol", "");
     set_key(classes_root(), "Software\\Classes\\winapp-fixture\\shell\\open\\command", NULL, command);
-    starting_write_file(document, "");
+    write_file(document, "");
     assert_launched(launch(document), ARGS(document));
     assert_launched(launch("winapp-fixture:a\" \"b"), ARGS("winapp-fixture:a%22%20%22b"));
     assert_err_contains(assert_error(launch(document, "--flag"), "launch_failed"), "arguments would be lost");
@@ -164,7 +164,7 @@ TEST(a_document_and_a_uri_open_in_their_handler)
 TEST(a_relative_path_counts_from_the_callers_folder_only)
 {
     const wchar_t *before = harness_keep(_wgetcwd(NULL, 0));
-    assert_true(SetCurrentDirectoryW(starting_wide(harness_path(""))));
+    assert_true(SetCurrentDirectoryW(harness_wide(harness_path(""))));
     starting_copy("here.exe");
     struct child *beside_the_client = launch("tests\\fixture-starting.exe", "exit", "0");
     struct child *here = launch(".\\here", "window", "Main", "report", report_path());
@@ -182,7 +182,7 @@ TEST(a_splash_screen_is_passed_over_and_others_work_meanwhile)
     starting_await_window("Loading");
     assert_success(start_submit(form, "b"));
     assert_true(child_running(slow));
-    starting_write_file(loaded, "");
+    write_file(loaded, "");
     assert_launched(slow, ARGS(NULL));
 }
 
@@ -204,7 +204,7 @@ TEST(a_launcher_that_exits_is_followed_to_its_slow_child)
     assert_success(start_submit(form, "b"));
     /* Longer than a hand-over is waited for. */
     Sleep(2000);
-    starting_write_file(loaded, "");
+    write_file(loaded, "");
     assert_launched(slow, ARGS(NULL));
 }
 
@@ -256,7 +256,7 @@ TEST(no_window_answers_for_a_program_that_shows_none)
         assert_success(ui("launch", "--no-window", AS("a"), "--", starting_program(), "await", quit))->json;
     assert_null(json_handle(result, "hwnd"));
     assert_true(harness_process_alive((DWORD)json_int(result, "processId")));
-    starting_write_file(quit, "");
+    write_file(quit, "");
     assert_error(ui("status", "-w", "last", AS("a")), "app_not_found");
 }
 

@@ -251,7 +251,7 @@ TEST(a_long_turn_ends_between_commands_but_not_in_a_batch_or_a_menu)
 TEST(a_broker_takes_over_the_released_versions_store)
 {
     assert_success(ui("broker", "start"));
-    const wchar_t *store = harness_keep(wide_from_text(json_text(broker_status(), "store")));
+    const wchar_t *store = harness_wide(json_text(broker_status(), "store"));
     assert_success(ui("broker", "stop"));
     assert_true(CopyFileW(L"tests\\fixtures\\stores\\format-1.db", store, FALSE));
     configure("max-turn-sec", "30");

@@ -16,9 +16,8 @@ struct image pixels_load(const char *path)
     assert_int_equal(CoCreateInstance(&CLSID_WICImagingFactory, NULL, CLSCTX_INPROC_SERVER, &IID_IWICImagingFactory,
                                       (void **)&factory),
                      S_OK);
-    assert_int_equal(IWICImagingFactory_CreateDecoderFromFilename(factory, harness_keep(wide_from_text(path)), NULL,
-                                                                  GENERIC_READ, WICDecodeMetadataCacheOnDemand,
-                                                                  &decoder),
+    assert_int_equal(IWICImagingFactory_CreateDecoderFromFilename(factory, harness_wide(path), NULL, GENERIC_READ,
+                                                                  WICDecodeMetadataCacheOnDemand, &decoder),
                      S_OK);
     assert_int_equal(IWICBitmapDecoder_GetFrame(decoder, 0, &frame), S_OK);
     assert_int_equal(WICConvertBitmapSource(&GUID_WICPixelFormat32bppBGRA, (IWICBitmapSource *)frame, &converted),
@@ -65,7 +64,7 @@ RECT pixels_panel(const struct fixture *fixture)
 int count_files(const char *pattern)
 {
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(harness_keep(wide_from_text(harness_path(pattern))), &entry);
+    HANDLE search = FindFirstFileW(harness_wide(harness_path(pattern)), &entry);
     int count = 0;
     if (search == INVALID_HANDLE_VALUE)
         return 0;

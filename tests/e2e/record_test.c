@@ -20,7 +20,7 @@ static const char *staging_folder(void)
 {
     WIN32_FIND_DATAW entry;
     HANDLE search;
-    wchar_t *pattern = harness_keep(wide_from_text(harness_path("film.frames.partial-*")));
+    wchar_t *pattern = harness_wide(harness_path("film.frames.partial-*"));
     WAIT_UNTIL((search = FindFirstFileW(pattern, &entry)) != INVALID_HANDLE_VALUE);
     FindClose(search);
     return harness_path(harness_keep(wide_to_text(entry.cFileName)));
@@ -167,7 +167,7 @@ TEST(nothing_is_replaced_without_overwrite_or_before_there_is_a_picture)
     /* The end of stdin stops it, though not before the first frame. */
     assert_true(json_int(assert_success(start_record(ON(fixture), "--overwrite", "--frames"))->json, "frames") > 0);
     assert_memory_equal(harness_read_file(VIDEO, NULL) + 4, "ftyp", 4);
-    assert_true(DeleteFileW(harness_keep(wide_from_text(VIDEO))));
+    assert_true(DeleteFileW(harness_wide(VIDEO)));
     assert_error(start_record(ON(fixture), "--frames"), "output_exists");
     assert_success(start_record(ON(fixture), "--overwrite", "--frames"));
     assert_int_equal(count_files("film.frames.previous-*"), 1);

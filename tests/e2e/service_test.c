@@ -10,7 +10,7 @@ static const char *folder, *program;
 
 static wchar_t *widen(const char *text)
 {
-    return harness_keep(wide_from_text(text));
+    return harness_wide(text);
 }
 
 static struct child *service(const char *action)

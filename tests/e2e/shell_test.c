@@ -30,7 +30,7 @@ TEST(the_desktop_and_the_taskbar_are_neither_chosen_nor_closed)
         assert_title(part, *title);
     }
     assert_err_contains(assert_error(ui("send-keys", "delete", "-a", pid, AS("a")), "app_not_found"), "taskbar");
-    starting_write_file(opened, "");
+    write_file(opened, "");
     HWND folder = starting_await_window("Folder");
     assert_ptr_equal(json_handle(assert_success(ui("status", "-a", pid, AS("a")))->json, "hwnd"), folder);
     assert_int_equal(cJSON_GetArraySize(ui("list-windows", "-a", pid, "--json")->json), 3);
@@ -103,7 +103,7 @@ TEST(a_broker_that_cannot_leave_the_job_says_so)
 TEST(a_broker_that_crashes_at_its_start_is_reported_with_its_exit_code)
 {
     const char *client = harness_path("winapp-ui.exe");
-    assert_true(CopyFileW(starting_wide(harness_program("winapp-ui.exe")), starting_wide(client), FALSE));
+    assert_true(CopyFileW(harness_wide(harness_program("winapp-ui.exe")), harness_wide(client), FALSE));
     const char *const *command = ARGS("list-windows", "--json");
     assert_err_contains(child_start(client, command, NULL), "same folder");
     starting_copy("winapp-broker.exe");

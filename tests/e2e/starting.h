@@ -3,9 +3,6 @@
 
 #include "tests/e2e/harness.h"
 
-const wchar_t *starting_wide(const char *text);
-void starting_write_file(const char *path, const char *text);
-
 const char *starting_program(void);
 
 /* The same program under another name, in the test's folder. */

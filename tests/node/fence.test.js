@@ -3,14 +3,12 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { cli, client, path, scratch, startFixture } from './support.js';
+import { connectHost } from './mcp_host.js';
+import { cli, path, scratch, startFixture, windowsPath } from './support.js';
 
 const SECRET = 'Payroll';
-const host = new Client({ name: 'test', version: '1' });
-const windowsPath = (name) => (process.platform === 'win32' ? path(name) : `Z:${path(name)}`);
-let inside, outside;
+const inCheckout = (name) => windowsPath(path(name));
+let host, inside, outside;
 
 async function call(name, options) {
   const { content, isError } = await host.callTool({ name, arguments: options });
@@ -33,15 +31,15 @@ async function refused(code, name, options) {
 before(async () => {
   outside = await startFixture('drawn', '--scene', 'form', '--title', `${SECRET} of May`, '--at', '700,100');
   inside = await startFixture('classic', '--scene', 'form', '--title', 'Orders', '--at', '100,100');
-  const [command, args] = client('mcp', '--only-app', 'FIXTURE-classic', '--only-app', windowsPath('build/tests/fixture-starting.exe'), '--only-app', 'fixture');
-  await host.connect(new StdioClientTransport({ command, args, env: { ...process.env, WINAPP_UI_OWNER_ID: 'fenced' }, cwd: scratch, stderr: 'ignore' }));
+  host = await connectHost(['--only-app', 'FIXTURE-classic', '--only-app', inCheckout('build/tests/fixture-starting.exe'), '--only-app', 'fixture'], 'fenced');
 });
 
 after(async () => {
   await host.close();
-  assert.deepEqual(outside.events('invoked'), []);
+  await outside.ask('sync');
   await Promise.all([inside.stop(), outside.stop()]);
   cli('broker', 'stop');
+  assert.deepEqual(outside.events('invoked'), []);
 });
 
 test('its own programs work as ever, and a name that others share is not ambiguous', async () => {
@@ -49,12 +47,13 @@ test('its own programs work as ever, and a name that others share is not ambiguo
   for (const target of [{ app: 'fixture' }, { app: 'Orders' }, { app: String(inside.pid) }, { window: inside.window }, { window: 'last' }]) {
     await allowed('invoke', { selector: 'Submit', ...target });
   }
+  await inside.ask('sync');
   assert.equal(inside.events('invoked button').length, 5);
   assert.match(await allowed('screenshot', { window: inside.window }), /\[image]/);
 });
 
 test('no way of naming a target reaches another program', async () => {
-  for (const app of ['fixture-drawn', 'drawn', SECRET, String(outside.pid), windowsPath('build/tests/fixture-drawn.exe')]) {
+  for (const app of ['fixture-drawn', 'drawn', SECRET, String(outside.pid), inCheckout('build/tests/fixture-drawn.exe')]) {
     await refused('app_not_found', 'inspect', { app });
     assert.doesNotMatch(await allowed('list-windows', { app }), /HWND/);
   }
@@ -95,8 +94,8 @@ test('the screen and the clipboard are out of bounds', async () => {
 test('it launches only its own programs', async () => {
   const marker = join(scratch, 'started.txt');
   await refused('access_denied', 'launch', { command: ['cmd', '/c', 'echo', '>started.txt'] });
-  await refused('access_denied', 'launch', { command: [windowsPath('tools')] });
+  await refused('access_denied', 'launch', { command: [inCheckout('tools')] });
   assert.ok(!existsSync(marker));
-  await allowed('launch', { command: [windowsPath('build/tests/fixture-starting.exe'), 'window', 'Mine'] });
+  await allowed('launch', { command: [inCheckout('build/tests/fixture-starting.exe'), 'window', 'Mine'] });
   await allowed('close', { window: 'last' });
 });

@@ -1,23 +1,17 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { after, before, test } from 'node:test';
 import * as stateless from '@modelcontextprotocol/client';
 import * as statelessStdio from '@modelcontextprotocol/client/stdio';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { connectHost, hostInfo, serverParameters } from './mcp_host.js';
 import { brokerStatus, cli, client, path, scratch, startFixture, until, windows } from './support.js';
 
-function server(...options) {
-  const [command, args] = client('mcp', ...options);
-  return { command, args, env: process.env, cwd: scratch, stderr: 'ignore' };
-}
-const info = { name: 'test', version: '1' };
 let form;
 
 async function connect(context, ...options) {
-  const host = new Client(info);
-  await host.connect(new StdioClientTransport(server(...options)));
+  const host = await connectHost(options);
   context.after(() => host.close());
   host.call = (name, options, extra) => host.callTool({ name, arguments: options }, undefined, extra);
   host.text = async (name, options) => (await host.call(name, options)).content.map(({ text }) => text ?? '[image]').join('\n');
@@ -27,10 +21,17 @@ async function connect(context, ...options) {
 /** A server that is sent lines as they are, which no SDK would write. */
 function connectRaw(context) {
   const child = spawn(...client('mcp'), { cwd: scratch, stdio: ['pipe', 'pipe', 'ignore'] });
-  context.after(() => new Promise((done) => (child.on('exit', done), child.stdin.end())));
+  const ended = once(child, 'exit');
+  context.after(async () => {
+    child.stdin.end();
+    await ended;
+  });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const send = (line) => child.stdin.write(`${typeof line === 'string' ? line : JSON.stringify(line)}\n`);
-  const askForLine = async (line) => (send(line), (await lines.next()).value);
+  async function askForLine(line) {
+    send(line);
+    return (await lines.next()).value;
+  }
   return { send, askForLine, ask: async (line) => JSON.parse(await askForLine(line)) };
 }
 
@@ -38,8 +39,13 @@ const request = (id, method, params) => ({ jsonrpc: '2.0', method, params, id })
 const toolCall = (id, name, options) => request(id, 'tools/call', { name, arguments: options });
 const firstField = () => JSON.parse(cli('get-value', '100', '-w', String(form.window), '--json').stdout).text;
 
-before(async () => (form = await startFixture('classic', '--scene', 'form')));
-after(async () => (await form.stop(), cli('broker', 'stop')));
+before(async () => {
+  form = await startFixture('classic', '--scene', 'form');
+});
+after(async () => {
+  await form.stop();
+  cli('broker', 'stop');
+});
 
 test('the tool list is small and says what each tool may do', async (context) => {
   const { tools } = await (await connect(context)).listTools();
@@ -136,7 +142,7 @@ test('a call that is refused whole is answered under its own id, with the cause'
   }
   assert.equal(firstField(), before);
   assert.deepEqual((await host.ask([setting(6, '\0'), request(7, 'ping')])).map(({ id }) => id), [6, 7]);
-  assert.deepEqual(Object.values((await host.ask('{"id": 8')).error).slice(0, 1), [-32700]);
+  assert.equal((await host.ask('{"id": 8')).error.code, -32700);
   await host.ask(JSON.stringify(setting(9, 'PAIR')).replace('PAIR', '\\ud83d\\uDE00'));
   assert.equal(firstField(), '😀');
 });
@@ -214,8 +220,8 @@ test('a call can name its owner, and a bad step stops a burst before it starts',
 });
 
 test('the stateless revision works without a handshake', async (context) => {
-  const host = new stateless.Client(info, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
-  await host.connect(new statelessStdio.StdioClientTransport(server()));
+  const host = new stateless.Client(hostInfo, { versionNegotiation: { mode: { pin: '2026-07-28' } } });
+  await host.connect(new statelessStdio.StdioClientTransport(serverParameters()));
   context.after(() => host.close());
   assert.ok((await host.listTools()).tools.length > 20);
   const { content } = await host.callTool({ name: 'get-value', arguments: { window: form.window, selector: '103' } });

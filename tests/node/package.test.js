@@ -15,7 +15,7 @@ before(async () => {
   const tarball = path(`build/winapp-ui-${cli('--version').stdout.trim()}.tgz`);
   writeFileSync(join(scratch, 'package.json'), '{}');
   writeFileSync(join(scratch, 'entry.mjs'), "export * from 'winapp-ui';");
-  execFileSync('npm', ['install', '--offline', '--no-audit', tarball], { cwd: scratch });
+  execFileSync('npm', ['install', '--offline', '--no-audit', '--cache', 'npm-cache', tarball], { cwd: scratch });
   api = await import(pathToFileURL(join(scratch, 'entry.mjs')));
   process.chdir(scratch);
 });

@@ -4,18 +4,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { cli, client, path, scratch, startFixture, until } from './support.js';
+import { connectHost } from './mcp_host.js';
+import { cli, path, scratch, startFixture, until } from './support.js';
 
 after(() => cli('broker', 'stop'));
 
 test('over MCP a window is a number, a quoted number or a word, and two-word verbs have a dash', async (context) => {
   const form = await startFixture('classic', '--scene', 'form');
-  const [command, args] = client('mcp', '--structured');
-  const host = new Client({ name: 'test', version: '1' });
-  await host.connect(new StdioClientTransport({ command, args, env: process.env, cwd: scratch, stderr: 'ignore' }));
-  context.after(async () => (await host.close(), await form.stop()));
+  context.after(form.stop);
+  const host = await connectHost(['--structured']);
+  context.after(() => host.close());
   const call = async (name, options) => (await host.callTool({ name, arguments: options })).structuredContent;
 
   const names = (await host.listTools()).tools.map(({ name }) => name);

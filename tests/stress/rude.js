@@ -1,22 +1,15 @@
 // Well-behaved owners work beside rude ones of every kind, and must see no failure at all.
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { brokerStatus, client, randomFrom, startFixture } from '../node/support.js';
+import { connectHost } from '../node/mcp_host.js';
+import { brokerStatus, randomFrom, startFixture } from '../node/support.js';
 import { click, pickFromMenu, run, startForm, type, write } from './evidence.js';
 
 const POLITE_OWNERS = 8;
 const CALLS_AT_ONCE = 32;
 const many = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
-async function openServer(owner) {
-  const server = new Client({ name: 'stress', version: '1' });
-  const [command, args] = client('mcp');
-  await server.connect(new StdioClientTransport({ command, args, env: { ...process.env, WINAPP_UI_OWNER_ID: owner }, stderr: 'ignore' }));
-  return server;
-}
-
+const openServer = (owner) => connectHost([], owner);
 const flood = (server, name, options) => many(CALLS_AT_ONCE, (index) => server.callTool({ name, arguments: options(index) }, undefined, { timeout: 600000 }));
 
 /** Each is one round of a kind of rudeness. */

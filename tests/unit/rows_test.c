@@ -1,3 +1,4 @@
+#include "common/base/memory.h"
 #include "common/base/text.h"
 #include "common/grammar/rows.h"
 #include "service/elements/text_span.h"
@@ -61,7 +62,7 @@ TEST(a_row_is_a_number_from_one_or_a_condition)
     assert_string_equal(condition.column, "Formula");
     assert_string_equal(condition.value, "a=b");
     static const char *const refused[] = {"0", "-1", "bolt", "=x", "", "99999999999"};
-    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
         assert_false(row_parse(&arena, refused[i], &number, &condition, &error));
     arena_free(&arena);
 }
@@ -82,7 +83,7 @@ TEST(a_formula_stays_text_and_a_signed_number_a_number)
         {"-2-3", "'-2-3"}, {"-A1", "'-A1"},      {"\t=1", "\"'\t=1\""},          {"＝1", "'＝1"},
         {"-5", "-5"},      {"-1.5e3", "-1.5e3"}, {"-1,234.50", "\"-1,234.50\""}, {"-12 €", "-12 €"},
         {"-", "-"},        {"a;=1", "\"a;=1\""}, {"5\"", "\"5\"\"\""},           {"", ""}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_csv(cases[i][0], cases[i][1]);
 }
 
