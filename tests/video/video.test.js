@@ -7,10 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { after, afterEach, before, beforeEach, test } from 'node:test';
-import { setTimeout as pause } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { path, until } from '../node/support.js';
 
-const built = (name) => fileURLToPath(new URL(`../../build/${name}`, import.meta.url));
+const built = (name) => path(`build/${name}`);
 const folder = mkdtempSync(join(tmpdir(), 'winapp-video-'));
 const video = join(folder, 'film.mp4');
 const options = { cwd: folder, encoding: 'utf8', env: { ...process.env, WINAPP_UI_INSTANCE: `video-${process.pid}` } };
@@ -24,14 +23,15 @@ function record(...words) {
   const child = spawn('wine', [built('winapp-ui.exe'), 'record', '-w', hwnd, '-o', 'film.mp4', '--json', ...words], options);
   const answer = new Promise((resolve) => {
     let out = '';
-    child.stdout.on('data', (text) => (out += text).trimEnd().endsWith('\n}') && resolve(JSON.parse(out)));
-    createInterface({ input: child.stderr }).on('line', (line) => line.startsWith('{"error"') && resolve(JSON.parse(line)));
+    child.stdout.on('data', (text) => {
+      out += text;
+      if (out.trimEnd().endsWith('\n}')) resolve(JSON.parse(out));
+    });
+    createInterface({ input: child.stderr }).on('line', (line) => {
+      if (line.startsWith('{"error"')) resolve(JSON.parse(line));
+    });
   });
   return { answer, exit: once(child, 'exit').then(([code]) => code) };
-}
-
-async function until(condition) {
-  while (!condition()) await pause(20);
 }
 
 function fragments() {
