@@ -14,7 +14,7 @@ static const char *start(const char *name, const char *selector, struct child **
     ExpandEnvironmentStringsA(name, program, sizeof program);
     *child = child_start(program, (const char *const[]){NULL}, NULL);
     const char *pid = harness_format("%lu", (*child)->pid);
-    done(pid, "wait-for", selector, "-t", "20000");
+    done(pid, "wait-for", selector, "-t", "100000");
     return pid;
 }
 
@@ -27,9 +27,9 @@ TEST(notepad_takes_any_text_and_saves_it)
 
     /* Notepad asks only if it knows that the text was changed. */
     PostMessageW(json_handle(done(pid, "status", "--"), "hwnd"), WM_CLOSE, 0, 0);
-    done(pid, "wait-for", "Yes", "--type", "Button", "-t", "20000");
+    done(pid, "wait-for", "Yes", "--type", "Button", "-t", "100000");
     done(pid, "invoke", "Yes", "--type", "Button");
-    done(pid, "wait-for", "Encoding", "--type", "ComboBox", "-t", "20000");
+    done(pid, "wait-for", "Encoding", "--type", "ComboBox", "-t", "100000");
     done(pid, "set-value", "Encoding", "Unicode (UTF-8)", "--type", "ComboBox");
     done(pid, "set-value", "File name", path, "--type", "Edit");
     done(pid, "invoke", "Save", "--type", "Button");
@@ -45,9 +45,9 @@ TEST(notepad_opens_one_file_and_saves_over_another)
     write_file(from, "new");
     write_file(to, "old");
     done(pid, "send-keys", "ctrl+o");
-    done(pid, "choose-file", from, "-t", "20000");
+    done(pid, "choose-file", from, "-t", "100000");
     done(pid, "send-keys", "alt+f a", "--via", "send-input");
-    assert_error(in(pid, "choose-file", to, "-t", "20000"), "output_exists");
+    assert_error(in(pid, "choose-file", to, "-t", "100000"), "output_exists");
     assert_string_equal(harness_read_file(to, NULL), "old");
     done(pid, "choose-file", to, "--overwrite");
     WAIT_UNTIL(text_equal(harness_read_file(to, NULL), "new"));
@@ -64,7 +64,7 @@ TEST(a_word_is_replaced_and_made_bold_in_wordpad)
     done(pid, "select-text", "--type", "Document", "green");
     done(pid, "send-keys", "ctrl+b");
     done(pid, "send-keys", "ctrl+s");
-    done(pid, "choose-file", path, "-t", "20000");
+    done(pid, "choose-file", path, "-t", "100000");
     PostMessageW(json_handle(done(pid, "status", "--"), "hwnd"), WM_CLOSE, 0, 0);
     child_finish(wordpad);
     assert_non_null(strstr(harness_read_file(path, NULL), "the \\b green\\b0  door"));

@@ -216,7 +216,7 @@ TEST(waits_hold_no_threads_and_one_change_ends_them_all)
     struct fixture *form = start("form");
     ok(form, "get-value", "103");
     for (int i = 0; i < WAITS; i++) {
-        waiters[i] = ui_start("wait-for", "Extra", "-t", "600000", "-w", form->handle_text, "--owner", "test");
+        waiters[i] = ui_start("wait-for", "Extra", "-t", UNTIL_ENDED, "-w", form->handle_text, "--owner", "test");
         WAIT_UNTIL(cJSON_GetArraySize(json_get(broker_status(), "running")) == i + 1);
     }
     WAIT_UNTIL(thread_count(worker_pid(form->pid)) < WAITS);

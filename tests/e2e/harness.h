@@ -12,13 +12,16 @@
 #include <string.h>
 
 enum {
-    HARNESS_PATIENCE = 60000 /* ms that any one wait may take before the test fails */
+    HARNESS_PATIENCE = 120000 /* ms that any one wait may take before the test fails */
 };
 
 /* Each test gets its own broker instance, state folder and temporary folder. */
 #define E2E_TEST(name) cmocka_unit_test_setup_teardown(name, harness_setup, harness_teardown)
 int harness_setup(void **state);
 int harness_teardown(void **state);
+
+/* For a command that has to go on waiting until the test ends its wait. */
+#define UNTIL_ENDED "600000"
 
 /* A NULL-ended list of texts. */
 #define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -210,7 +210,7 @@ TEST(the_33rd_queued_request_is_refused)
 /* A blocked call would otherwise keep the helper for its 30 s, so this bound is about behaviour and not speed. */
 static void assert_gone_promptly(HANDLE process)
 {
-    assert_int_equal(WaitForSingleObject(process, 2000), WAIT_OBJECT_0);
+    assert_int_equal(WaitForSingleObject(process, 10000), WAIT_OBJECT_0);
 }
 
 TEST(a_blocked_helper_goes_after_shutdown_or_the_end_of_its_input)

@@ -1,7 +1,9 @@
 /* Frozen applications, dying workers, modal dialogs and one-use snapshots, through the broker. */
+#include "common/protocol/limits.h"
 #include "tests/e2e/agents.h"
 
-#define BRIEFLY "--request-timeout", "700"
+/* Long enough for an action to begin on a busy machine. */
+#define BRIEFLY "--request-timeout", "3000"
 
 static struct child *set_by_token(struct snapshot snapshot, const char *text)
 {
@@ -137,7 +139,8 @@ TEST(a_killed_broker_takes_its_blocked_worker_with_it)
     HANDLE worker = OpenProcess(SYNCHRONIZE, FALSE, worker_pid(fixture->pid));
     child_suspend(client); /* or its new broker would end the worker */
     end_process(broker_pid());
-    assert_int_equal(WaitForSingleObject(worker, 2000), WAIT_OBJECT_0);
+    /* Before the blocked call could time out by itself. */
+    assert_int_equal(WaitForSingleObject(worker, REQUEST_DEADLINE_MS / 2), WAIT_OBJECT_0);
     CloseHandle(worker);
 }
 

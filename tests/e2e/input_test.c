@@ -246,7 +246,8 @@ static struct child *start_held_click(struct fixture *fixture)
 {
     fixture_command(fixture, "freeze-on-action");
     struct child *client = ui_start("click", "Submit", "--modifiers", "ctrl+shift", ON(fixture), AS("a"));
-    WAIT_UNTIL(GetAsyncKeyState(VK_SHIFT) < 0 || !child_running(client));
+    fixture_wait(fixture, "frozen", 1);
+    assert_true(GetAsyncKeyState(VK_SHIFT) < 0 && GetAsyncKeyState(VK_CONTROL) < 0);
     return client;
 }
 
@@ -258,7 +259,7 @@ TEST(no_modifier_stays_down_after_the_worker_or_the_broker_is_killed)
         DWORD victim = kills_broker ? broker_pid() : worker_pid(form->pid);
         struct child *client = start_held_click(form);
         end_process(victim);
-        child_finish(client);
+        assert_error(client, "outcome_unknown");
         WAIT_UNTIL(GetAsyncKeyState(VK_SHIFT) >= 0 && GetAsyncKeyState(VK_CONTROL) >= 0);
         fixture_command(form, "unfreeze");
     }

@@ -28,7 +28,8 @@ static const cJSON *await_report(void)
     static cJSON *report;
     cJSON_Delete(report);
     report = cJSON_Parse(harness_read_file(report_path(), NULL));
-    DeleteFileW(harness_wide(report_path()));
+    /* The fixture may still have it open, and the next launch must not find it. */
+    WAIT_UNTIL(DeleteFileW(harness_wide(report_path())));
     return report;
 }
 
@@ -202,7 +203,7 @@ TEST(a_launcher_that_exits_is_followed_to_its_slow_child)
                                   starting_program(), "await", loaded, "window", "Main", "report", report_path());
     await_running("launch");
     assert_success(start_submit(form, "b"));
-    /* Longer than a hand-over is waited for. */
+    /* With the 4 s that the launch has kept its turn, longer than a hand-over is waited for. */
     Sleep(2000);
     write_file(loaded, "");
     assert_launched(slow, ARGS(NULL));

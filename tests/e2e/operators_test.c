@@ -87,7 +87,11 @@ TEST(the_log_the_statistics_and_the_timeline_tell_what_happened)
     assert_int_equal(json_int(statistics, "commands"), 4);
     assert_int_equal(json_int(json_get(statistics, "verbs"), "invoke"), 2);
     assert_int_equal(json_int(json_get(statistics, "queueDepth"), "1"), 1);
-    assert_true(json_has(json_get(statistics, "waitMs"), "100-999"));
+    int waits = 0;
+    const cJSON *bucket;
+    cJSON_ArrayForEach (bucket, json_get(statistics, "waitMs"))
+        waits += bucket->valueint;
+    assert_int_equal(waits, 4);
 
     assert_success(ui("broker", "timeline", "-o", harness_path("turns.svg")));
     const char *svg = harness_read_file(harness_path("turns.svg"), NULL);

@@ -3,6 +3,10 @@
 
 #define AT_ONCE "--queue-timeout", "0"
 
+enum {
+    LONG_QUIET_MS = 600000
+};
+
 enum hand {
     HAND_ON_KEY,
     HAND_ON_MOUSE,
@@ -50,17 +54,38 @@ static struct child *act_until_it_ends(struct child *command, enum hand hand)
     return command;
 }
 
-static void act_until_seen(void)
+/* Under the long quiet time. */
+static int ms_since_person(void)
 {
-    WAIT_UNTIL((person_acts(HAND_ON_KEY), json_flag(broker_status(), "personActive")));
+    return LONG_QUIET_MS - json_int(broker_status(), "quietInMs");
+}
+
+static void demand_long_quiet(void)
+{
+    configure("person-quiet-ms", harness_format("%d", LONG_QUIET_MS));
+}
+
+/* Input from before `began` cannot make this true, however long the status takes. */
+static bool acts_and_is_seen(enum hand hand, int64_t began)
+{
+    person_acts(hand);
+    int64_t acted_for = clock_now() - began;
+    return ms_since_person() < acted_for;
+}
+
+/* The person then counts as there until let_person_leave(). */
+static void let_person_come(enum hand hand)
+{
+    demand_long_quiet();
+    int64_t began = clock_now();
+    WAIT_UNTIL(acts_and_is_seen(hand, began));
 }
 
 TEST(an_action_waits_for_the_person_and_says_so_everywhere)
 {
     struct fixture *form = form_at("100,100"), *theirs = form_at("700,100");
     fixture_command(theirs, "activate");
-    configure("person-quiet-ms", "600000");
-    act_until_seen();
+    let_person_come(HAND_ON_KEY);
     struct child *click = ui_start("click", "Submit", ON(form), "--owner", "a");
     child_wait_line(click, CHILD_ERR, "waits for the person");
     const cJSON *waiter = cJSON_GetArrayItem(json_get(broker_status(), "waiters"), 0);
@@ -125,8 +150,7 @@ TEST(a_command_that_meets_the_person_before_it_acts_waits_and_acts_once)
     fixture_command(form, "freeze");
     struct child *press = start_submit(form, "a");
     await_running("invoke");
-    configure("person-quiet-ms", "600000");
-    act_until_seen();
+    let_person_come(HAND_ON_KEY);
     fixture_command(form, "unfreeze");
     await_waiters(1);
     assert_events(form, "invoked", 0);
@@ -139,8 +163,7 @@ TEST(the_person_and_a_pause_each_count_as_an_interruption)
 {
     struct fixture *fixture = canvas_in_use();
     for (int hand = 0; hand < HAND_COUNT; hand++) {
-        configure("person-quiet-ms", "600000");
-        WAIT_UNTIL((person_acts((enum hand)hand), json_int(broker_status(), "quietInMs") > 599900));
+        let_person_come((enum hand)hand);
         let_person_leave();
         assert_error(ui("send-keys", "x", "--if-uninterrupted", ON(fixture), AS("a")), "turn_interrupted");
         assert_success(ui("send-keys", "y", "--if-uninterrupted", ON(fixture), AS("a")));
@@ -190,7 +213,7 @@ TEST(an_idle_broker_tells_a_key_from_a_change_of_the_foreground)
 {
     struct fixture *first = form_at("100,100");
     form_at("700,100");
-    configure("person-quiet-ms", "600000");
+    demand_long_quiet();
     int quiet_in = json_int(broker_status(), "quietInMs");
     /* Longer than a pointer event from the opening windows could account for. */
     Sleep(500);
@@ -200,8 +223,8 @@ TEST(an_idle_broker_tells_a_key_from_a_change_of_the_foreground)
         Sleep(1000);
         int64_t before = clock_now();
         person_acts((enum hand)hand);
-        quiet_in = json_int(broker_status(), "quietInMs");
-        assert_true(600000 - quiet_in <= clock_now() - before + 50);
+        int since_person = ms_since_person();
+        assert_true(since_person <= clock_now() - before + 50);
     }
 }
 
@@ -228,9 +251,9 @@ TEST(a_long_turn_ends_between_commands_but_not_in_a_batch_or_a_menu)
     struct fixture *form = form_at("100,100");
     configure("person-quiet-ms", "0");
     configure("max-turn-sec", "1");
-    struct child *batch =
-        ui_start("batch", "--owner", "a", "-c", harness_format("wait-for Extra -t 55000 -w %s", form->handle_text),
-                 "-c", harness_format("invoke \"Open menu\" -w %s", form->handle_text));
+    struct child *batch = ui_start("batch", "--owner", "a", "-c",
+                                   harness_format("wait-for Extra -t " UNTIL_ENDED " -w %s", form->handle_text), "-c",
+                                   harness_format("invoke \"Open menu\" -w %s", form->handle_text));
     await_running("wait-for");
     struct child *rival = start_submit(form, "b");
     await_waiters(1);
@@ -240,7 +263,7 @@ TEST(a_long_turn_ends_between_commands_but_not_in_a_batch_or_a_menu)
     assert_events(form, "invoked button", 0);
 
     /* A wait pins its owner's turn, so only the limit can end this one. */
-    ui_start("wait-for", "Absent", "-t", "55000", ON(form), AS("a"));
+    ui_start("wait-for", "Absent", "-t", UNTIL_ENDED, ON(form), AS("a"));
     await_running("wait-for");
     assert_success(ui("invoke", "Pick", ON(form), AT_ONCE, AS("a")));
     assert_success(rival);

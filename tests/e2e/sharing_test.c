@@ -18,7 +18,7 @@ static struct stake take_stake(void)
     struct stake stake = {fixture_usual("form")};
     stake.snapshot = take_snapshot(stake.fixture);
     assert_success(ui("inspect", "--brief", ON(stake.fixture), AS("polite")));
-    stake.wait = ui_start("wait-for", "Extra", "-t", "55000", ON(stake.fixture), AS("patient"));
+    stake.wait = ui_start("wait-for", "Extra", "-t", UNTIL_ENDED, ON(stake.fixture), AS("patient"));
     await_running("wait-for");
     return stake;
 }
@@ -46,7 +46,7 @@ static void assert_nothing_lost(const struct stake *stake)
 static void assert_patience_is_rewarded(const struct stake *stake)
 {
     struct child *write =
-        ui_start("set-value", "Name", "kept", ON(stake->fixture), "--request-timeout", "60000", AS("polite"));
+        ui_start("set-value", "Name", "kept", ON(stake->fixture), "--request-timeout", UNTIL_ENDED, AS("polite"));
     /* Longer than the probe that a window gets once it is taken for hung. */
     assert_int_equal(WaitForSingleObject(write->process, 1500), WAIT_TIMEOUT);
     fixture_command(stake->fixture, "unfreeze");
@@ -130,7 +130,8 @@ TEST(an_owner_cannot_take_every_connection_or_every_place)
         if (i < 64)
             pipes[i] = pipe_run("hold", "TurnShared", "{'for':1,'owner':'rude'}");
         else
-            pipes[i] = pipe_run("wait-for", "Observe", "{'app':'no-such-program','timeout':55000,'owner':'rude'}");
+            pipes[i] =
+                pipe_run("wait-for", "Observe", "{'app':'no-such-program','timeout':" UNTIL_ENDED ",'owner':'rude'}");
         if (i == 63) {
             await_waiters(64);
             assert_error(ui("hold", "--for", "1", AS("rude")), "queue_capacity_exceeded");
@@ -171,7 +172,7 @@ TEST(waits_on_many_applications_hold_up_no_read)
     assert_success(ui("broker", "start"));
     for (size_t i = 0; i < COUNT_OF(pipes); i++)
         pipes[i] = pipe_run("wait-for", "Observe",
-                            harness_format("{'selector':'Extra','window':%s,'timeout':55000,'owner':'rude'}",
+                            harness_format("{'selector':'Extra','window':%s,'timeout':" UNTIL_ENDED ",'owner':'rude'}",
                                            fixture_usual("default")->handle_text));
     WAIT_UNTIL(running_count() == (int)COUNT_OF(pipes));
     assert_success(ui("get-value", "Submit", ON(fixture_usual("default")), AS("polite")));
