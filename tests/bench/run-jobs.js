@@ -1,11 +1,14 @@
 // Whole jobs on real WPF and Windows Forms, through winapp-ui and Microsoft's winapp.exe in turns, and what reading
-// costs beside long grids. It exits 1 if a target is missed. Name parts to run only those: jobs, press, stalls, tables.
+// costs beside long grids. It exits 1 if a target is missed. Name parts to run only those: jobs, press, stalls,
+// tables, verbs.
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { workflow } from '../../build/node/dist/index.js';
 import { App } from '../apps/support.js';
 import { client, randomFrom, scratch, windows } from '../node/support.js';
+import { measure as measureVerb, openInterfaces, printHeading } from './interfaces.js';
 import { jobs } from './jobs.js';
 import { atLeast, atMost, cell, ignorePeersInput, median, peerProgram, reportTargets, seed } from './targets.js';
 
@@ -166,7 +169,27 @@ async function benchTables() {
   await exportTable('wpf, 500 by 30, virtualized columns', new App().start('wide-grid'), '$t');
 }
 
-const parts = { jobs: benchJobs, press: benchPress, stalls: benchStalls, tables: benchTables };
+/** The verbs that the peer lacks, and that need a real application. */
+const ownVerbs = [
+  ['inspect', { brief: true }], ['table', { selector: 'Stock' }], ['get-value', { row: 'Part=part-25', column: 'Units' }],
+  ['menu', { path: 'File > Export > As CSV' }], ['select', { selector: 'Sites', paths: ['South > Naples'] }],
+  ['select-text', { selector: 'Notes', text: 'back' }], ['set-window', { at: '20,20' }],
+];
+
+async function benchVerbs() {
+  printHeading();
+  await workflow(async (ui) => {
+    const interfaces = await openInterfaces(ui);
+    for (const [toolkit, rows] of toolkits.flatMap((toolkit) => [[toolkit, 30], [toolkit, longest[toolkit]]])) {
+      await using(stockroom(toolkit, rows), async ({ window }) => {
+        for (const [verb, options] of ownVerbs) await measureVerb(interfaces, `${toolkit} ${rows}`, verb, { ...options, window }, { withPeer: false, slow: true });
+      });
+    }
+    await interfaces.close();
+  }, { owner: 'bench' });
+}
+
+const parts = { jobs: benchJobs, press: benchPress, stalls: benchStalls, tables: benchTables, verbs: benchVerbs };
 console.log(`seed ${seed}`);
 ignorePeersInput();
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)) await parts[name]();

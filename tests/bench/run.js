@@ -3,71 +3,16 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { argumentsFor } from '../../build/node/dist/connection.js';
-import { verbs, workflow } from '../../build/node/dist/index.js';
+import { workflow } from '../../build/node/dist/index.js';
 import { brokerStatus, cli, client, path, scratch, startFixture, until, windows } from '../node/support.js';
+import { measure, openInterfaces, printHeading } from './interfaces.js';
 import { measureSharing } from './sharing.js';
-import { atLeast, atMost, cell, ignorePeersInput, median, medianOf, must, peerProgram, reportTargets, seed, succeeds, time } from './targets.js';
+import { atLeast, atMost, ignorePeersInput, median, medianOf, must, peerProgram, reportTargets, seed, time } from './targets.js';
 
 process.env.WINAPP_UI_OWNER_ID = 'bench';
 process.chdir(scratch);
 
 const probe = (...args) => JSON.parse(spawnSync(...windows(path('build/tests/broker-probe.exe'), ...args)).stdout);
-
-/** In the peer's spelling, which ours shares. */
-function commandWords(verb, options) {
-  const [name, ...rest] = argumentsFor(verb, options);
-  return [name, '--json', ...rest];
-}
-
-async function openInterfaces(ui) {
-  const batch = spawn(...client('batch', '--json'), { stdio: ['pipe', 'pipe', 'ignore'] });
-  const answers = createInterface({ input: batch.stdout })[Symbol.asyncIterator]();
-  const mcp = new Client({ name: 'bench', version: '1' });
-  const [command, args] = client('mcp');
-  await mcp.connect(new StdioClientTransport({ command, args, env: process.env, stderr: 'ignore' }));
-  return {
-    close: () => (batch.stdin.end(), mcp.close()),
-    warm: {
-      batch: async (verb, options) => {
-        batch.stdin.write(`${JSON.stringify(argumentsFor(verb, options))}\n`);
-        if (JSON.parse((await answers.next()).value).exitCode) throw new Error(`${verb} failed in a batch`);
-      },
-      mcp: async (verb, options) => {
-        if ((await mcp.callTool({ name: verb, arguments: options })).isError) throw new Error(`${verb} failed in MCP`);
-      },
-      node: (verb, options) => ui[verbs[verb].method](options),
-    },
-  };
-}
-
-async function measure(interfaces, place, verb, options, { withPeer = true, slow = false } = {}) {
-  const words = commandWords(verb, options);
-  const samples = { empty: [], ours: [], peer: [] };
-  must(client(...words));
-  for (let round = 0; round < (slow ? 3 : 25); round++) {
-    samples.empty.push(await time(() => must(windows(path('build/tests/empty.exe')))));
-    samples.ours.push(await time(() => must(client(...words))));
-    if (withPeer && round % 6 === 0) {
-      const taken = await time(() => (withPeer = succeeds(windows(peerProgram, 'ui', ...words))));
-      if (withPeer) samples.peer.push(taken);
-    }
-  }
-  const row = { empty: median(samples.empty), ours: median(samples.ours), peer: median(samples.peer) };
-  for (const [name, run] of Object.entries(interfaces.warm)) {
-    if (name === 'mcp' && verb === 'status') continue; // It is not a tool.
-    row[name] = await medianOf(Math.max(1, Math.min(101, Math.round(150 / Math.max(1, row.ours - row.empty)))), () => run(verb, options));
-  }
-  const speedup = row.peer && row.peer / row.ours;
-  console.log(`${place.padEnd(14)}${verb.padEnd(17)}${[row.empty, row.ours, row.peer].map((value) => cell(value)).join('')}`
-    + `${cell(row.ours / row.empty, 2)}${cell(speedup)}${[row.batch, row.mcp, row.node].map((value) => cell(value, 2)).join('')}`);
-  const goal = { click: 4, 'send-keys': 4, screenshot: 3.5 }[verb] ?? (verb === 'inspect' && !place.endsWith(' 10') ? 10 : 3);
-  if (speedup) atLeast(`${place} ${verb}, × peer`, speedup, goal);
-  return row;
-}
 
 const smallVerbs = [
   ['list-windows'], ['status', {}], ['inspect', {}], ['search', { selector: 'Submit' }], ['get-property', { selector: '100' }],
@@ -115,6 +60,8 @@ async function measureOthers(interfaces, ui) {
     await measure(interfaces, 'Notepad', verb, { ...options, window, provider: 'win32' }, { withPeer: false });
   }
   await ui.close({ window, force: true });
+  await measure(interfaces, 'no window', 'clipboard set', { text: seed }, { withPeer: false });
+  await measure(interfaces, 'no window', 'clipboard get', {}, { withPeer: false });
   await measure(interfaces, 'no window', 'hold', { for: 1 }, { withPeer: false });
   await measure(interfaces, 'no window', 'yield', {}, { withPeer: false });
   return measureOneUseVerbs(ui);
@@ -122,13 +69,15 @@ async function measureOthers(interfaces, ui) {
 
 /** These cannot be repeated with the same arguments, and the peer has none of them. */
 async function measureOneUseVerbs(ui) {
-  const samples = { launch: [], act: [], close: [] };
+  const samples = { launch: [], act: [], 'choose-file': [], close: [] };
   for (let round = 0; round < 5; round++) {
     let window;
     samples.launch.push(await time(async () => ({ hwnd: window } = await ui.launch({ command: ['notepad'] }))));
     const { snapshotId, tree } = await ui.snapshot({ window, provider: 'win32' });
     const { token } = tree.nodes.find(({ controlType }) => controlType === 'Edit');
     samples.act.push(await time(() => ui.act({ snapshot: snapshotId, token, operation: 'set-value', value: '' })));
+    await ui.sendKeys({ window, keys: 'ctrl+s', via: 'send-input' });
+    samples['choose-file'].push(await time(() => ui.chooseFile({ window, path: `saved-${round}.txt` })));
     samples.close.push(await time(() => ui.close({ window, force: true })));
   }
   return `Notepad, through Node: ${Object.entries(samples).map(([verb, times]) => `${verb} ${median(times).toFixed(1)} ms`).join(', ')}`;
@@ -140,6 +89,8 @@ async function measureCapture(interfaces, ui) {
   must(client('screenshot', '-w', String(window), '-o', 'ours.png'));
   must(windows(peerProgram, 'ui', 'screenshot', '-w', String(window), '-o', 'peer.png'));
   atMost('screenshot, size × peer', statSync('ours.png').size / statSync('peer.png').size, 1.25);
+
+  await measure(interfaces, 'desktop', 'screenshot', { desktop: true, output: 'desktop.png' }, { withPeer: false });
 
   await ask('animate on');
   let recording;
@@ -198,8 +149,8 @@ async function measureBroker(ui) {
   return `handoff: ${handoffText.join(', ')}\nbroker: ${probe(String(brokerStatus().pid)).megabytes.toFixed(0)} MB`;
 }
 
-console.log(`Medians in ms, seed ${seed}. The first three are whole processes; the last three are warm connections.\n`);
-console.log(`${''.padEnd(31)}${['empty', 'ours', 'peer', '× empty', '× faster', 'batch', 'MCP', 'Node'].map((name) => name.padStart(9)).join('')}`);
+console.log(`seed ${seed}`);
+printHeading();
 ignorePeersInput();
 const notes = await workflow(async (ui) => {
   const interfaces = await openInterfaces(ui);

@@ -1,8 +1,7 @@
 // What sharing costs: looking out for a person, stopping for one, and other owners' waits.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { connectHost } from '../node/mcp_host.js';
 import { brokerStatus, client, startFixture, until } from '../node/support.js';
 import { atMost, median, medianOf, must, time } from './targets.js';
 
@@ -49,9 +48,7 @@ async function measureWaits() {
   const servers = [];
   for (let wait = 0; wait < 200; wait++) {
     if (wait % 25 === 0) {
-      const [command, args] = client('mcp');
-      servers.unshift(new Client({ name: 'bench', version: '1' }));
-      await servers[0].connect(new StdioClientTransport({ command, args, env: { ...process.env, WINAPP_UI_OWNER_ID: 'waiter' }, stderr: 'ignore' }));
+      servers.unshift(await connectHost([], 'waiter'));
     }
     const options = { window: fixtures[wait % 50].window, selector: 'Absent', timeout: 300000 };
     servers[0].callTool({ name: 'wait-for', arguments: options }, undefined, { timeout: 300000 }).catch(() => undefined);

@@ -15,7 +15,7 @@ MEASURING_TOOLS := fixtures platform npm-package build/tests/broker-probe.exe bu
 bench bench-check: $(MEASURING_TOOLS)
 	@tools/desktop --stand-ins node tests/bench/run.js $(if $(findstring check,$@),--check)
 
-bench-jobs: all platform tests/node_modules
+bench-jobs: $(MEASURING_TOOLS)
 	@tools/desktop --stand-ins --apps node tests/bench/run-jobs.js $(PARTS)
 
 stress stress-short: $(MEASURING_TOOLS) tests/node_modules

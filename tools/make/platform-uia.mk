@@ -12,5 +12,3 @@ build/tests/platform/oleacc.dll: $(call objects,$(ACCESSIBLE_OBJECTS)) tests/pla
 build/tests/platform/uiautomationcore.dll build/tests/platform/oleacc.dll: $(STANDARD_CONTROLS) build/lib/common.a
 	$(call announce,LINK)
 	@$(CC) -shared -static $(filter-out %.a,$^) build/lib/common.a -lntdll -lole32 -loleaut32 -luser32 -luuid -o $@
-
-e2e-uia_platform test-e2e: E2E_ON_STAND_INS += uia_platform

@@ -80,17 +80,18 @@ static HRESULT read_by_steps(struct reading *reading)
 /* A last child that has no successor and lies within its parent: there cannot be a great many before it. */
 static HRESULT ends_nearby(const struct reading *reading, bool *nearby)
 {
+    const struct reading glance = {.parent = reading->parent, .view = reading->view, .detail = UIA_TO_MATCH};
     struct uia *uia = uia_begin(reading->parent->provider, 0);
     IUIAutomationElement *native = NULL, *beyond = NULL;
     HRESULT result = TRACED(IUIAutomationTreeWalker_GetLastChildElementBuildCache(
-        uia->walkers[reading->view], reading->parent->native,
-        uia->requests[reading->view][reading->detail][UIA_ELEMENT], &native));
+        uia->walkers[glance.view], glance.parent->native, uia->requests[glance.view][glance.detail][UIA_ELEMENT],
+        &native));
     struct element *last = NULL;
     if (SUCCEEDED(result))
-        last = wrap(reading, native);
+        last = wrap(&glance, native);
     *nearby = last && element_encloses(reading->parent, last) && !(last->offscreen && element_is_row(last));
     if (*nearby)
-        result = step(reading, last, &beyond);
+        result = step(&glance, last, &beyond);
     *nearby = *nearby && SUCCEEDED(result) && !beyond;
     UIA_RELEASE(beyond);
     element_free(last);

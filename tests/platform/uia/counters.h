@@ -8,8 +8,6 @@ struct uia_counters {
     volatile LONG round_trips;     /* requests sent to an application's UI thread */
     volatile LONG live_references; /* references to client objects that have not been released */
     volatile LONG elements;        /* elements that this process's providers were made to produce */
-    volatile LONG properties;      /* properties that they were asked for */
-    volatile LONG longest_read_ms; /* the longest that one request to read kept this process's UI thread */
 };
 
 /* NULL if the process has not loaded the stand-in, unless `create` is set. Release with UnmapViewOfFile(). */

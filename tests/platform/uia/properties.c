@@ -170,7 +170,6 @@ static HRESULT read_fragment(IRawElementProviderSimple *provider, HWND window, P
 /* Adds nothing to `out` where the provider has no answer. */
 HRESULT provider_property(IRawElementProviderSimple *provider, struct node node, PROPERTYID id, struct buffer *out)
 {
-    InterlockedIncrement(&counters->properties);
     if (id == UIA_BoundingRectanglePropertyId || id == UIA_RuntimeIdPropertyId)
         return node.object ? read_fragment(provider, node.window, id, out) : S_OK;
     const struct pattern_facts *facts = pattern_facts(0, id);

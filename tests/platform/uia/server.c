@@ -15,8 +15,10 @@ static int64_t last_root;
 
 static int64_t root_of(HWND window)
 {
-    if (window != last_window)
-        last_root = root_number(last_window = window);
+    if (window != last_window) {
+        last_window = window;
+        last_root = root_number(window);
+    }
     return last_root;
 }
 

@@ -127,11 +127,7 @@ LRESULT transport_serve(WPARAM pid, LPARAM serial)
 
     struct exchange *exchange = channel->exchange;
     struct buffer answer = {0};
-    int64_t began = clock_now();
     exchange->result = answer_and_hold(exchange, &answer);
-    /* An action's time is the application's own. */
-    if (exchange->request.operation != OP_CALL || answer.size)
-        counters->longest_read_ms = max(counters->longest_read_ms, (LONG)(clock_now() - began));
     if (SUCCEEDED(exchange->result) && answer.size > CHANNEL_SIZE - sizeof *exchange)
         exchange->result = E_OUTOFMEMORY;
     exchange->size = SUCCEEDED(exchange->result) ? answer.size : 0;
