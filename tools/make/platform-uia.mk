@@ -1,6 +1,6 @@
 # The UI Automation and Active Accessibility stand-ins. Both know the standard controls and menus.
 
-ACCESSIBLE_OBJECTS := $(addprefix tests/platform/msaa/,accessible.c lookup.c menu_object.c)
+ACCESSIBLE_OBJECTS := $(addprefix tests/platform/msaa/,accessible.c described.c lookup.c menu_object.c)
 STANDARD_CONTROLS := $(call objects,$(filter-out $(ACCESSIBLE_OBJECTS),$(wildcard tests/platform/msaa/*.c)))
 
 .PHONY: platform

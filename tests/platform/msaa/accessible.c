@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 struct accessible {
-    IAccessible interface_;
+    struct described base;
     volatile LONG references;
     IAccessible *plain;
     HWND window;
@@ -41,45 +41,6 @@ static HRESULT describe(IAccessible *self, VARIANT child, struct control_facts *
     HRESULT result = reach(self, child, &control);
     *facts = SUCCEEDED(result) ? control_describe(&control, V_I4(&child)) : (struct control_facts){0};
     return FAILED(result) ? result : control.result;
-}
-
-static HRESULT WINAPI get_role(IAccessible *self, VARIANT child, VARIANT *out)
-{
-    struct control_facts facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_number(out, result, facts.role);
-}
-
-static HRESULT WINAPI get_state(IAccessible *self, VARIANT child, VARIANT *out)
-{
-    struct control_facts facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_number(out, result, facts.state);
-}
-
-static HRESULT WINAPI get_name(IAccessible *self, VARIANT child, BSTR *out)
-{
-    struct control_facts facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_text(out, result, facts.name);
-}
-
-static HRESULT WINAPI get_default_action(IAccessible *self, VARIANT child, BSTR *out)
-{
-    struct control_facts facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_text(out, result, facts.action);
-}
-
-static HRESULT WINAPI get_location(IAccessible *self, LONG *x, LONG *y, LONG *width, LONG *height, VARIANT child)
-{
-    struct control_facts facts;
-    HRESULT result = describe(self, child, &facts);
-    *x = facts.bounds.left;
-    *y = facts.bounds.top;
-    *width = facts.bounds.right - facts.bounds.left;
-    *height = facts.bounds.bottom - facts.bounds.top;
-    return result;
 }
 
 static HRESULT WINAPI get_child_count(IAccessible *self, LONG *out)
@@ -232,15 +193,15 @@ static IAccessibleVtbl methods = {.QueryInterface = query,
                                   .Release = release,
                                   .get_accChildCount = get_child_count,
                                   .get_accChild = get_child,
-                                  .get_accName = get_name,
+                                  .get_accName = described_name,
                                   .get_accValue = get_value,
-                                  .get_accRole = get_role,
-                                  .get_accState = get_state,
+                                  .get_accRole = described_role,
+                                  .get_accState = described_state,
                                   .get_accFocus = get_focus,
                                   .get_accSelection = get_selection,
-                                  .get_accDefaultAction = get_default_action,
+                                  .get_accDefaultAction = described_default_action,
                                   .accSelect = select_child,
-                                  .accLocation = get_location,
+                                  .accLocation = described_location,
                                   .accHitTest = hit_test,
                                   .accDoDefaultAction = do_default_action,
                                   .put_accValue = put_value,
@@ -258,8 +219,8 @@ HRESULT WINAPI create_standard_object(HWND window, LONG id, REFIID iid, void **o
     if (FAILED(result))
         return result;
     struct accessible *made = memory_new(1, sizeof *made);
-    *made = (struct accessible){{&methods}, 1, plain, window};
-    result = query(&made->interface_, iid, out);
-    release(&made->interface_);
+    *made = (struct accessible){{{&methods}, describe}, 1, plain, window};
+    result = query(&made->base.interface_, iid, out);
+    release(&made->base.interface_);
     return result;
 }

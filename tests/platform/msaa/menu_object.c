@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 struct menu_object {
-    IAccessible interface_;
+    struct described base;
     volatile LONG references;
     IAccessible *parent; /* NULL for the window's own menu */
     HWND window;
@@ -54,6 +54,15 @@ static HRESULT describe(IAccessible *self, VARIANT child, struct menu_entry *fac
     return result;
 }
 
+static HRESULT describe_as_control(IAccessible *self, VARIANT child, struct control_facts *facts)
+{
+    struct menu_entry entry;
+    HRESULT result = describe(self, child, &entry);
+    *facts = (struct control_facts){entry.role, entry.state, entry.bounds, .action = menu_default_action(&entry)};
+    lstrcpynW(facts->name, entry.name, CONTROL_NAME_LENGTH);
+    return result;
+}
+
 static VARIANT child_id(long id)
 {
     VARIANT child = {0};
@@ -69,51 +78,12 @@ static HRESULT give_item(VARIANT *out, IAccessible *menu, long item)
     return S_OK;
 }
 
-static HRESULT WINAPI get_role(IAccessible *self, VARIANT child, VARIANT *out)
-{
-    struct menu_entry facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_number(out, result, facts.role);
-}
-
-static HRESULT WINAPI get_state(IAccessible *self, VARIANT child, VARIANT *out)
-{
-    struct menu_entry facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_number(out, result, facts.state);
-}
-
-static HRESULT WINAPI get_name(IAccessible *self, VARIANT child, BSTR *out)
-{
-    struct menu_entry facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_text(out, result, facts.name);
-}
-
-static HRESULT WINAPI get_default_action(IAccessible *self, VARIANT child, BSTR *out)
-{
-    struct menu_entry facts;
-    HRESULT result = describe(self, child, &facts);
-    return give_text(out, result, menu_default_action(&facts));
-}
-
 static HRESULT WINAPI get_shortcut(IAccessible *self, VARIANT child, BSTR *out)
 {
     struct menu_entry facts;
     HRESULT result = describe(self, child, &facts);
     const wchar_t key[] = {facts.access_key, L'\0'};
     return give_text(out, result, facts.role == ROLE_SYSTEM_MENUBAR ? L"Alt" : key);
-}
-
-static HRESULT WINAPI get_location(IAccessible *self, LONG *x, LONG *y, LONG *width, LONG *height, VARIANT child)
-{
-    struct menu_entry facts;
-    HRESULT result = describe(self, child, &facts);
-    *x = facts.bounds.left;
-    *y = facts.bounds.top;
-    *width = facts.bounds.right - facts.bounds.left;
-    *height = facts.bounds.bottom - facts.bounds.top;
-    return result;
 }
 
 static HRESULT WINAPI get_child_count(IAccessible *self, LONG *out)
@@ -254,13 +224,13 @@ static IAccessibleVtbl methods = {.QueryInterface = query,
                                   .get_accParent = get_parent,
                                   .get_accChildCount = get_child_count,
                                   .get_accChild = get_child,
-                                  .get_accName = get_name,
-                                  .get_accRole = get_role,
-                                  .get_accState = get_state,
+                                  .get_accName = described_name,
+                                  .get_accRole = described_role,
+                                  .get_accState = described_state,
                                   .get_accKeyboardShortcut = get_shortcut,
                                   .get_accFocus = get_focus,
-                                  .get_accDefaultAction = get_default_action,
-                                  .accLocation = get_location,
+                                  .get_accDefaultAction = described_default_action,
+                                  .accLocation = described_location,
                                   .accHitTest = hit_test,
                                   .accDoDefaultAction = do_default_action,
                                   LACKING(LIST)};
@@ -268,10 +238,10 @@ static IAccessibleVtbl methods = {.QueryInterface = query,
 static IAccessible *new_object(IAccessible *parent, HWND window, HMENU handle, long item)
 {
     struct menu_object *made = memory_new(1, sizeof *made);
-    *made = (struct menu_object){{&methods}, 1, parent, window, handle, item};
+    *made = (struct menu_object){{{&methods}, describe_as_control}, 1, parent, window, handle, item};
     if (parent)
         add_reference(parent);
-    return &made->interface_;
+    return &made->base.interface_;
 }
 
 bool menu_object_exists(HWND window, LONG id)

@@ -7,6 +7,17 @@ enum {
     PATIENCE_MS = 10000
 };
 
+/* described.c: methods for any object that begins with this. */
+struct described {
+    IAccessible interface_;
+    HRESULT (*describe)(IAccessible *self, VARIANT child, struct control_facts *facts);
+};
+HRESULT WINAPI described_role(IAccessible *self, VARIANT child, VARIANT *out);
+HRESULT WINAPI described_state(IAccessible *self, VARIANT child, VARIANT *out);
+HRESULT WINAPI described_name(IAccessible *self, VARIANT child, BSTR *out);
+HRESULT WINAPI described_default_action(IAccessible *self, VARIANT child, BSTR *out);
+HRESULT WINAPI described_location(IAccessible *self, LONG *x, LONG *y, LONG *width, LONG *height, VARIANT child);
+
 /* accessible.c */
 HRESULT WINAPI create_standard_object(HWND window, LONG id, REFIID iid, void **out);
 
