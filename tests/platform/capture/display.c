@@ -52,28 +52,28 @@ static LONG WINAPI device_info(DISPLAYCONFIG_DEVICE_INFO_HEADER *request)
     ULONG level = white_level();
     if (request->type == DISPLAYCONFIG_DEVICE_INFO_GET_ADVANCED_COLOR_INFO) {
         if (request->size < sizeof(DISPLAYCONFIG_GET_ADVANCED_COLOR_INFO))
-            return ERROR_INVALID_PARAMETER;
+            return (LONG)STATUS_INVALID_PARAMETER;
         ((DISPLAYCONFIG_GET_ADVANCED_COLOR_INFO *)request)->value =
             ADVANCED_COLOUR_SUPPORTED | (level ? ADVANCED_COLOUR_ENABLED : 0);
-        return ERROR_SUCCESS;
+        return 0;
     }
     if (request->type == DISPLAYCONFIG_DEVICE_INFO_GET_SDR_WHITE_LEVEL) {
         if (request->size < sizeof(DISPLAYCONFIG_SDR_WHITE_LEVEL))
-            return ERROR_INVALID_PARAMETER;
+            return (LONG)STATUS_INVALID_PARAMETER;
         ((DISPLAYCONFIG_SDR_WHITE_LEVEL *)request)->SDRWhiteLevel = level ? level : 1000;
-        return ERROR_SUCCESS;
+        return 0;
     }
     return wines_device_info(request);
 }
 
-/* user32 cannot be replaced, so the program's import of this one function is pointed here. */
+/* user32 cannot be replaced, so its own import of the system call behind DisplayConfigGetDeviceInfo is pointed here. */
 void display_install(void)
 {
-    FARPROC original = GetProcAddress(GetModuleHandleW(L"user32.dll"), "DisplayConfigGetDeviceInfo");
-    BYTE *program = (BYTE *)GetModuleHandleW(NULL);
-    const IMAGE_NT_HEADERS *headers = (const void *)(program + ((IMAGE_DOS_HEADER *)program)->e_lfanew);
+    FARPROC original = GetProcAddress(GetModuleHandleW(L"win32u.dll"), "NtUserDisplayConfigGetDeviceInfo");
+    BYTE *user32 = (BYTE *)GetModuleHandleW(L"user32.dll");
+    const IMAGE_NT_HEADERS *headers = (const void *)(user32 + ((IMAGE_DOS_HEADER *)user32)->e_lfanew);
     IMAGE_DATA_DIRECTORY table = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IAT];
-    FARPROC *imports = (FARPROC *)(program + table.VirtualAddress);
+    FARPROC *imports = (FARPROC *)(user32 + table.VirtualAddress);
     memcpy((void *)&wines_device_info, (const void *)&original, sizeof original);
     for (size_t i = 0; i < table.Size / sizeof *imports; i++) {
         DWORD protection;
