@@ -5,7 +5,7 @@
 # `make e2e-NAME` and `make unit-NAME` run one program; WINAPP_TEST_FILTER=PATTERN picks its tests.
 
 # End-to-end programs run on plain Wine unless they are named here.
-E2E_ON_STAND_INS := menus uia uia_platform
+E2E_ON_STAND_INS := menus menus_platform uia uia_platform
 E2E_ON_BOTH := doctor elements helper hung sharing
 
 test_names = $(patsubst $(1)/%_test.c,%,$(wildcard $(1)/*_test.c))
