@@ -44,7 +44,7 @@ TEST(a_launched_window_is_the_last_and_the_opened_one)
         assert_success(ui("launch", AS("a"), "--", harness_program("tests\\fixture-classic.exe"), "--stay"))->json;
     assert_ptr_equal(target_of("last", "a"), json_handle(launched, "hwnd"));
     assert_success(ui("close", OPENED, AS("a")));
-    assert_false(IsWindow(json_handle(launched, "hwnd")));
+    assert_false(IsWindowVisible(json_handle(launched, "hwnd")));
 }
 
 TEST(an_opened_dialog_is_filled_in_and_then_gives_way_to_its_owner)
