@@ -13,7 +13,8 @@
 enum {
     STEP_PERCENT = 20,
     MAX_ANCESTORS = 10,
-    NOTCH_SETTLE_MS = 50,
+    NOTCH_SETTLE_MS = 2000,
+    RESTLESS_SETTLE_MS = 50,
     LEAVE_ALONE = -1
 };
 
@@ -67,13 +68,16 @@ static bool turn_wheel(struct call *call, const struct scroll_args *args, struct
     struct aim aim;
     if (!aim_take(call, &aim, false))
         return false;
+    int patience = NOTCH_SETTLE_MS;
     /* WPF scrolls by one step for each message whatever its distance, and Windows merges the messages that wait. */
     for (int sent = 0; sent < abs(notches); sent++) {
         if (sent && (call_cancelled(call) || !foreground_check(aim.window, &call->error)))
             return call_fail_midway(call, (size_t)sent, (size_t)abs(notches), "notches");
         if (!aim_sent(call, input_wheel(aim.at, notches > 0, across, &call->error)))
             return false;
-        input_settle(aim.window, NOTCH_SETTLE_MS);
+        /* A window that always repaints never settles, so it gets the long wait only once. */
+        if (!input_settle(aim.window, patience))
+            patience = RESTLESS_SETTLE_MS;
     }
     aim_settle(aim.window);
     result->element_id = aim_name(call, &aim);

@@ -108,6 +108,8 @@ describe('a virtualized WPF grid', () => {
     const one = await topRow(-1);
     assert.ok(one > 0);
     assert.equal(await topRow(-10), 10 * one);
+    await app.ask('$grid.add_PreviewMouseWheel({ [Threading.Thread]::Sleep(200) })');
+    assert.equal(await topRow(-10), 10 * one, 'in an application that is slow over each');
   });
 });
 
